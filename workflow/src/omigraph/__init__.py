@@ -1,0 +1,26 @@
+"""Subtypes and few-label classification for cohorts measured in several ways."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Loaded on first use: a workflow job should not pay for importing scikit-learn.
+_HOMES = {
+    "FHClust": "subtype.estimators",
+    "GSSL": "classify.estimator",
+    "InputError": "errors",
+    "NEMO": "subtype.estimators",
+    "SNF": "subtype.estimators",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'omigraph' has no attribute {name!r}")
+    return getattr(import_module(f"omigraph.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Classes from few labels: GSSL, its comparisons and their validation."""

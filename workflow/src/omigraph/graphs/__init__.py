@@ -1,0 +1,1 @@
+"""Distances, similarities and graphs between samples."""

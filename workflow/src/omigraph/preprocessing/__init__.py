@@ -1,0 +1,1 @@
+"""A view as read to a matrix that is ready for analysis."""

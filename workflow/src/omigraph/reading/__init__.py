@@ -1,0 +1,1 @@
+"""Files to views and sample annotations, aligned by sample id."""

@@ -1,0 +1,1 @@
+"""Tests of groups against survival and clinical variables."""

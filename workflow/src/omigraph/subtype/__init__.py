@@ -1,0 +1,1 @@
+"""Subtypes without outcomes: FH-Clust, its rivals and the evidence for a clustering."""
