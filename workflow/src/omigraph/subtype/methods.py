@@ -1,0 +1,40 @@
+"""The table of subtyping methods. The Snakefile reads it, so it imports no numerical library."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A method: `module` defines its `cluster`, as `subtype.base.Method` describes.
+
+    `settings` names the keys of the config's `subtype` section that it reads. A `partial` method
+    uses samples that lack some views. A `dense` one holds n x n matrices. A `costly` one is
+    resampled only on request.
+    """
+
+    module: str
+    title: str
+    settings: tuple[str, ...] = ("max_k",)
+    partial: bool = False
+    dense: bool = True
+    costly: bool = False
+
+
+METHODS = {
+    "fhclust": Entry("omigraph.subtype.fhclust.method", "FH-Clust", partial=True, dense=False),
+    "fhclust_paper": Entry(
+        "omigraph.subtype.published.paper",
+        "FH-Clust as published",
+        ("max_k", "membership", "exponent", "similarity"),
+    ),
+    "fhclust_authors": Entry(
+        "omigraph.subtype.published.authors", "FH-Clust as in its authors' script"
+    ),
+    "kmeans": Entry("omigraph.subtype.rivals.kmeans", "k-means", dense=False),
+    "spectral": Entry("omigraph.subtype.rivals.spectral", "Spectral clustering"),
+    "lracluster": Entry("omigraph.subtype.rivals.lracluster", "LRAcluster"),
+    "pins": Entry("omigraph.subtype.rivals.pins", "PINS", costly=True),
+    "snf": Entry("omigraph.subtype.rivals.snf", "SNF"),
+    "mcca": Entry("omigraph.subtype.rivals.mcca", "Sparse multiple CCA"),
+    "nemo": Entry("omigraph.subtype.rivals.nemo", "NEMO", partial=True),
+}
