@@ -1,0 +1,33 @@
+"""The leading eigenvectors of a graph, and what its eigenvalues say about the number of groups."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy import linalg, sparse
+
+
+def spectrum(affinity: np.ndarray | sparse.sparray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The `count` largest eigenvalues of D^-1/2 W D^-1/2, descending, and their eigenvectors."""
+    weights = affinity.toarray() if isinstance(affinity, sparse.sparray) else affinity
+    degrees = weights.sum(axis=1)
+    scale = 1 / np.sqrt(np.where(degrees > 0, degrees, 1))
+    return leading_eigenpairs(weights * scale[:, None] * scale, count)
+
+
+def leading_eigenpairs(symmetric: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """At most `count` eigenvalues from the largest down, and their eigenvectors as columns."""
+    size = len(symmetric)
+    wanted = (max(size - count, 0), size - 1)
+    values, vectors = linalg.eigh(symmetric, subset_by_index=wanted, check_finite=False)
+    return values[::-1], vectors[:, ::-1]
+
+
+def unit_rows(matrix: np.ndarray) -> np.ndarray:
+    """Rows scaled to length 1; a row of zeros stays so."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
+    return matrix / np.where(lengths > 0, lengths, 1)
+
+
+def scaled_eigengaps(values: np.ndarray, ks: Iterable[int]) -> dict[int, float]:
+    """k times the drop after the k-th of the descending eigenvalues."""
+    return {k: float(k * (values[k - 1] - values[k])) for k in ks if k < len(values)}
