@@ -1,0 +1,74 @@
+"""Linear removal of batch, site, age or sex from a view. No label is used."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from omigraph.errors import InputError, listing
+from omigraph.parallel import blocks
+
+Terms = list[dict[str, Any]]
+
+
+def describe(covariates: pd.DataFrame) -> Terms:
+    """How to code each column: a float column by mean and spread, any other by its levels."""
+    terms: Terms = []
+    for name, column in covariates.items():
+        known = column.dropna()
+        if pd.api.types.is_float_dtype(column) and len(known):
+            terms.append({"name": name, "mean": known.mean(), "spread": known.std(ddof=0) or 1.0})
+        else:
+            shares = known.astype(str).value_counts(normalize=True).sort_index()
+            terms.append({"name": name, "levels": list(shares.index), "shares": list(shares)})
+    return terms
+
+
+def design(covariates: pd.DataFrame | None, terms: Terms, samples: np.ndarray) -> np.ndarray:
+    """The centred design matrix. A missing value counts as the average sample."""
+    parts = []
+    for term in terms:
+        name = term["name"]
+        if covariates is None or name not in covariates:
+            raise InputError(
+                f"The model removes the effect of {name!r} from its views. Give the new samples a "
+                "sample table with that column."
+            )
+        column = covariates[name].reindex(samples)
+        known = column.notna().to_numpy()[:, None]
+        if "levels" in term:
+            if unseen := sorted(set(column.dropna().astype(str)) - set(term["levels"])):
+                raise InputError(
+                    f"Column {name!r} has {listing(unseen)}, which the training samples did not "
+                    f"have ({listing(term['levels'])}), so its effect is unknown. Train with "
+                    "samples of that level, or set `rescale` to adjust the new cohort by its own "
+                    "statistics."
+                )
+            coded = column.to_numpy(str)[:, None] == np.array(term["levels"], str)
+            parts.append(np.where(known, coded - np.array(term["shares"]), 0))
+        else:
+            scaled = (column.to_numpy(float)[:, None] - term["mean"]) / term["spread"]
+            parts.append(np.where(known, scaled, 0))
+    return np.hstack(parts)
+
+
+def regress_out(values: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """Replace `values` by their residuals on the design, in place, and return the coefficients.
+
+    Each feature is fitted on the samples that have it.
+    """
+    full = np.column_stack([np.ones(len(matrix)), matrix])
+    gram, solver = full.T @ full, np.linalg.pinv(full, rcond=1e-8)
+    effects = np.empty((matrix.shape[1], values.shape[1]), np.float32)
+    for span in blocks(values.shape[1], 512):
+        block = values[:, span]
+        gaps = np.isnan(block)
+        filled = np.where(gaps, 0, block)
+        fitted = solver @ filled
+        for column in np.flatnonzero(gaps.any(axis=0)):
+            absent = full[gaps[:, column]]
+            inverse = np.linalg.pinv(gram - absent.T @ absent, rcond=1e-10, hermitian=True)
+            fitted[:, column] = inverse @ (filled[:, column] @ full)
+        effects[:, span] = fitted[1:]
+        block -= matrix @ fitted[1:]
+    return effects

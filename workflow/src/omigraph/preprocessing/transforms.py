@@ -1,0 +1,109 @@
+"""Transforms that bring counts, proportions and skewed values to an additive scale."""
+
+import numpy as np
+from scipy.special import logit, ndtri
+
+from omigraph.errors import InputError
+from omigraph.view import View
+
+LOG_TRANSFORMS = ("log1p", "log_cpm", "logit", "clr")
+
+# `log_cpm` keeps a feature that reaches this count, at the median depth, in this share of samples.
+MIN_COUNT = 10
+MIN_EXPRESSED = 0.1
+PRIOR_COUNT = 2
+LOGIT_MARGIN = 1e-3
+
+
+def check_transform(view: View, transform: str | None) -> None:
+    """Refuse a transform that does not suit the values, and raw counts without one."""
+    if view.kind != "continuous":
+        if transform not in (None, "none"):
+            raise InputError(
+                f"{view.place}: a {view.kind} view takes no transform. "
+                f"Remove `transform: {transform}`."
+            )
+        return
+    values = view.values
+    if transform is None and _looks_like_counts(values):
+        raise InputError(
+            f"{view.place}: the values look like raw counts (up to {np.nanmax(values):,.0f}), in "
+            "which sequencing depth and a few large features would decide the result. Set "
+            "`transform: log_cpm`; or `log1p` if depth is normalised already; or `none` to use "
+            "them as they are."
+        )
+    if transform in LOG_TRANSFORMS:
+        mend = f"The values are probably transformed already: replace `{transform}` with `none`."
+        _refuse(view, values < 0, f"is negative, which `{transform}` cannot take. {mend}")
+    if transform == "logit":
+        _refuse(view, values > 1, "is above 1, and `logit` takes proportions between 0 and 1.")
+    if transform in ("log_cpm", "clr"):
+        empty = (np.nansum(values, axis=1) == 0) & (values == 0).any(axis=1)
+        if empty.any():
+            raise InputError(
+                f"{view.place}: sample {str(view.samples[empty.argmax()])!r} has only zeros, so "
+                f"`{transform}` has no total to divide by. Remove it from this view."
+            )
+
+
+def _refuse(view: View, wrong: np.ndarray, cause: str) -> None:
+    if wrong.any():
+        row, column = np.unravel_index(wrong.argmax(), wrong.shape)
+        raise InputError(
+            f"{view.place}: the value {view.values[row, column]:g} at sample "
+            f"{str(view.samples[row])!r}, feature {str(view.features[column])!r} {cause}"
+        )
+
+
+def _looks_like_counts(values: np.ndarray) -> bool:
+    """Many non-negative features: whole numbers that are skewed or Poisson, or a very long tail."""
+    part = values[:: max(len(values) // 200, 1), :: max(values.shape[1] // 5000, 1)]
+    part = part[:, np.isfinite(part).any(axis=0)].astype(float)
+    seen = part[np.isfinite(part)]
+    if part.shape[1] < 10 or seen.min() < 0 or seen.max() < 30 or seen.min() == seen.max():
+        return False
+    if np.mean(seen == np.round(seen)) < 0.99:
+        return bool(part.shape[1] >= 50 and seen.max() > 1e4 and seen.mean() > 3 * np.median(seen))
+    skewness = np.mean((seen - seen.mean()) ** 3) / seen.std() ** 3
+    dispersion = np.median(np.nanvar(part, axis=0) / np.maximum(np.nanmean(part, axis=0), 1e-9))
+    return bool(skewness > 0.7 or dispersion < 2.5)
+
+
+def learn_transform(values: np.ndarray, transform: str) -> tuple[float, np.ndarray]:
+    """The transform's pseudocount, and a mask of the features that it leaves usable."""
+    keep = np.ones(values.shape[1], bool)
+    if transform == "clr":
+        return float(values.min(where=values > 0, initial=np.inf)) / 2, keep
+    if transform != "log_cpm":
+        return 0.0, keep
+    depth = np.nansum(values, axis=1, keepdims=True)
+    typical = float(np.median(depth))
+    expressed = (values >= MIN_COUNT * depth / typical).mean(axis=0)
+    return PRIOR_COUNT * 1e6 / typical, expressed >= MIN_EXPRESSED
+
+
+def log_transform(values: np.ndarray, transform: str, offset: float) -> np.ndarray:
+    """One of LOG_TRANSFORMS. Each sample is transformed by itself."""
+    values = values.astype(float)
+    if transform == "log1p":
+        return np.log1p(values, out=values)
+    if transform == "logit":
+        return logit(values.clip(LOGIT_MARGIN, 1 - LOGIT_MARGIN))
+    if transform == "log_cpm":
+        values *= 1e6 / np.nansum(values, axis=1, keepdims=True)
+        return np.log2(values + offset)
+    logs = np.log(np.maximum(values, offset))
+    return logs - np.nanmean(logs, axis=1, keepdims=True)
+
+
+def rank_normal(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """The normal quantile of rank / (n + 1) among each column of `reference`; ties share a rank.
+
+    `reference` is sorted down its columns, NaN last.
+    """
+    quantiles = np.empty(values.shape)
+    for column, (new, known) in enumerate(zip(values.T, reference.T, strict=True)):
+        known = known[~np.isnan(known)]
+        rank = (known.searchsorted(new, "left") + known.searchsorted(new, "right") + 1) / 2
+        quantiles[:, column] = rank / (len(known) + 1)
+    return np.where(np.isnan(values), np.nan, ndtri(quantiles))
