@@ -4,7 +4,9 @@ BLAS splits its sums by thread count, so its rounding depends on the machine. He
 one thread, and work is cut into blocks of a fixed size that a pool of threads shares out.
 """
 
+import logging
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -16,6 +18,8 @@ from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+PROGRESS_SECONDS = 15
 
 # A pool's workers see the default, so that nested maps run in turn.
 _threads: ContextVar[int] = ContextVar("threads", default=1)
@@ -39,13 +43,29 @@ def thread_count() -> int:
     return _threads.get()
 
 
-def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`function` of each item, in order. It gains where the function releases the GIL."""
+def thread_map(
+    function: Callable[[Item], Result], items: Iterable[Item], what: str = ""
+) -> list[Result]:
+    """`function` of each item, in order. It gains where the function releases the GIL.
+
+    With `what`, a plural such as "folds", a long map logs its progress.
+    """
     items = list(items)
     if thread_count() == 1 or len(items) < 2:
-        return [function(item) for item in items]
+        return list(progress(map(function, items), len(items), what))
     with ThreadPoolExecutor(thread_count()) as pool:
-        return list(pool.map(function, items))
+        return list(progress(pool.map(function, items), len(items), what))
+
+
+def progress(results: Iterable[Result], total: int, what: str) -> Iterator[Result]:
+    """Pass the results on, and every PROGRESS_SECONDS log how many of `what` are done."""
+    started = reported = time.monotonic()
+    for done, result in enumerate(results, 1):
+        now = time.monotonic()
+        if what and done < total and now - reported > PROGRESS_SECONDS:
+            reported, left = now, (now - started) * (total - done) / done
+            logging.getLogger("omigraph").info("%d of %d %s, %.0f s to go", done, total, what, left)
+        yield result
 
 
 def blocks(total: int, size: int) -> list[slice]:

@@ -17,7 +17,8 @@ class Fit:
     """A classifier's answer for all of its samples, labelled or not.
 
     `scores` and `probabilities` have a column per class. `view_weights` follows the order of the
-    views and sums to 1. `details` holds numbers that the fit chose, such as c.
+    views and sums to 1. `details` holds numbers that the fit chose, such as c. `unreached`
+    marks samples that no label reaches through the graph.
     """
 
     scores: np.ndarray
@@ -25,6 +26,13 @@ class Fit:
     probabilities: np.ndarray | None = None
     view_weights: np.ndarray | None = None
     details: dict[str, float] = field(default_factory=dict)
+    unreached: np.ndarray | None = None
+
+
+def best_class(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The class with the highest score, along the last axis, among those labelled in `y`."""
+    present = np.unique(y[y >= 0])
+    return present[scores[..., present].argmax(axis=-1)]
 
 
 class Classifier:

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from omigraph.errors import InputError, listing
-from omigraph.preprocessing.prepare import TOP_VARIANCE, prepare
+from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared, all_samples
+from omigraph.settings import TOP_VARIANCE
 from omigraph.view import View
 
 

@@ -18,9 +18,9 @@ from omigraph.preprocessing import transforms
 from omigraph.preprocessing.filters import MAX_MISSING, usable
 from omigraph.preprocessing.prepared import Prepared, Recipe
 from omigraph.preprocessing.scaling import gather, spreads, z_scores
+from omigraph.settings import TOP_VARIANCE
 from omigraph.view import View
 
-TOP_VARIANCE = 2000
 MIN_SAMPLES = 3
 
 

@@ -19,14 +19,14 @@ from omigraph.randomness import generator
 CAP = 1_000_000
 ENOUGH = 200
 
-_LANES = 128
+_LANES = 512
 
 
 @dataclass(frozen=True)
 class Tally:
     """What to add up along a deal; each array has one entry per sample i of n.
 
-    sums[slot[i], g] += linear[i] L[g], and for h <= g, pairs[g, h] += paired[i] L[h] (n - i - L[g]).
+    sums[slot[i], g] += linear[i] L[g]; for h <= g, pairs[g, h] += paired[i] L[h] (n - i - L[g]).
     Both leave out the last cluster, whose L is n - i in any deal, and have one deal per position
     of their last axis.
     """

@@ -1,0 +1,2 @@
+def classify_targets(dataset):
+    return []

@@ -1,0 +1,101 @@
+import re
+
+from snakemake.common.configfile import load_configfile
+from snakemake.utils import update_config
+
+from omigraph.config import resolve
+from omigraph.errors import InputError
+from omigraph.fingerprint import fingerprint
+
+# Inputs in these folders are made by rules, so they need not exist yet.
+GENERATED = ("resources/demo/", "resources/downloads/", "resources/paper/")
+
+
+def checked_config(given):
+    """The config with its defaults. One that names no datasets changes config/config.yaml."""
+    if "datasets" not in given:
+        own = Path("config/config.yaml")
+        base = load_configfile(own if own.exists() else ROOT / own)
+        update_config(base, given)
+        given = base
+    try:
+        return resolve(given, ROOT / "workflow" / "schemas" / "config.schema.yaml")
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
+
+
+config.update(checked_config(config))
+SEED = config["seed"]
+DATASETS = dict(config["datasets"])
+ANALYSED = list(DATASETS)
+
+# A data error fails only its dataset, and an interrupted job's files are never trusted.
+if workflow.execution_settings:
+    workflow.execution_settings.keep_going = True
+if workflow.dag_settings:
+    workflow.dag_settings.force_incomplete = True
+
+
+wildcard_constraints:
+    dataset=r"[^/]+",
+    cohort=r"[^/]+(/new_samples)?",
+    view=r"[^/]+",
+    method=r"[a-z_]+",
+    features="top|all",
+    chunk=r"\d+",
+
+
+def code(script, *modules):
+    """A hash of the library code behind scripts/<script>.py. As a param, it makes edits rerun.
+
+    `modules` names what is not imported by name, such as a method or a folder of templates.
+    """
+    return fingerprint(LIBRARY, ROOT / "scripts" / f"{script}.py", modules)
+
+
+def setting(*keys):
+    """A param: the dataset's setting under these keys, which may hold wildcards; None if unset."""
+
+    def find(wildcards):
+        node = DATASETS[dataset_of(wildcards)]
+        for key in keys:
+            node = (node or {}).get(key.format(**wildcards))
+        return node
+
+    return find
+
+
+def dataset_of(wildcards):
+    return wildcards.get("dataset") or wildcards.cohort.split("/")[0]
+
+
+def available(*paths):
+    """Those of the user's files that can be inputs. A missing one is for its job to report."""
+    return [path for path in paths if os.path.exists(path) or path.startswith(GENERATED)]
+
+
+def per_view(pattern):
+    """An input function: `pattern` for each of the dataset's views."""
+    return lambda wildcards: [
+        pattern.format(**wildcards, view=view)
+        for view in sorted(DATASETS[dataset_of(wildcards)]["views"])
+    ]
+
+
+def dataset_targets(dataset):
+    """Every result of one dataset but its report."""
+    stages = (read_targets, subtype_targets, statistics_targets, classify_targets, reuse_targets)
+    return [path for stage in stages for path in stage(dataset)]
+
+
+def summary_targets():
+    return [
+        f"results/summary/{task}.tsv"
+        for task in ("subtype", "classify")
+        if any(task in DATASETS[dataset]["tasks"] for dataset in ANALYSED)
+    ]
+
+
+def final_targets():
+    pages = [path for dataset in ANALYSED for path in report_targets(dataset)]
+    return [*pages, *summary_targets(), "results/provenance/jobs.tsv", "results/report.html"]

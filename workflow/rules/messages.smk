@@ -1,0 +1,28 @@
+import time
+
+from omigraph.logs import input_errors
+
+STARTED = time.time() - 1
+
+
+def show_input_errors(log):
+    for message in input_errors(Path("logs"), STARTED):
+        print(f"\nInput error: {message}", file=sys.stderr)
+    pages = [page for dataset in ANALYSED for page in report_targets(dataset)]
+    if finished := [page for page in pages if is_fresh(page)]:
+        print("\nThe other datasets finished:", *finished, sep="\n  ", file=sys.stderr)
+
+
+def show_headlines(log):
+    if is_fresh(headlines := "results/summary/headlines.txt"):
+        print(f"\n{Path(headlines).read_text(encoding='utf-8').strip()}", file=sys.stderr)
+        print(f"\nReport: {Path('results/report.html').resolve()}", file=sys.stderr)
+
+
+def is_fresh(path):
+    return os.path.exists(path) and os.path.getmtime(path) >= STARTED
+
+
+# Set directly, because `onerror:` and `onsuccess:` are ignored in a module.
+workflow._onerror = show_input_errors
+workflow._onsuccess = show_headlines

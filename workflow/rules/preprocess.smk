@@ -1,0 +1,29 @@
+PREPARATION = ("transform", "top_variance", "max_missing", "min_call_rate", "min_maf")
+
+
+def preparation_options(wildcards):
+    view = DATASETS[wildcards.dataset]["views"][wildcards.view]
+    return {key: view[key] for key in PREPARATION if key in view}
+
+
+rule preprocess:
+    input:
+        raw="results/{dataset}/work/raw/{view}.npz",
+        alignment="results/{dataset}/work/alignment.json",
+        sheet="results/{dataset}/work/sheet.tsv",
+        checked=ancient("results/{dataset}/qc/views.tsv"),
+    output:
+        "results/{dataset}/work/prepared/{features}/{view}.npz",
+    log:
+        "logs/{dataset}/preprocess/{features}/{view}.log",
+    conda:
+        "../../envs/analysis.yaml"
+    threads: job_threads
+    resources:
+        mem_mb=memory(raw=40),
+        runtime=minutes(raw=0.5),
+    params:
+        options=preparation_options,
+        code=code("preprocess"),
+    script:
+        "../../scripts/preprocess.py"

@@ -1,0 +1,5 @@
+rule provenance:
+    output:
+        "results/provenance/jobs.tsv",
+    shell:
+        "touch {output}"

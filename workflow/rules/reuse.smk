@@ -1,0 +1,2 @@
+def reuse_targets(dataset):
+    return []

@@ -1,0 +1,2 @@
+def statistics_targets(dataset):
+    return []

@@ -1,0 +1,2 @@
+def subtype_targets(dataset):
+    return []

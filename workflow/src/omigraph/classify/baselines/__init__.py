@@ -1,0 +1,1 @@
+"""Standard supervised classifiers on the concatenated views, class-balanced and tuned."""

@@ -1,0 +1,1 @@
+"""GSSL as Bai, Pascal, Calhoun and Wang published it, and the methods that they compare."""

@@ -1,0 +1,142 @@
+"""Similarity network fusion (Wang et al. 2014), with the arithmetic of SNFtool 2.3.1.
+
+A round replaces each view's network P_v by S_v mean(other P) S_v', where S_v has K entries per
+row. Keeping S_v sparse and computing one triangle takes 1.5 K n^2 products in place of 2 n^3.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from omigraph.compiled import kernel
+from omigraph.graphs.distances import squared_euclidean
+from omigraph.limits import require_memory
+from omigraph.parallel import blocks, thread_map
+
+ROUNDS = 30
+
+_TINY = float(np.finfo(float).eps)
+_PANEL = 64  # Columns worked on at once, so that they stay in the cache.
+_UNROLL = 8  # Neighbours that _spread_panel adds per pass.
+
+
+def neighbour_count(wanted: float, samples: int) -> int:
+    """`wanted` rounded as R does, and kept within what the cohort allows."""
+    return max(1, min(max(round(wanted), 2), samples - 1))
+
+
+def affinity(distances: np.ndarray, neighbours: int) -> np.ndarray:
+    """The normal density at each squared distance d_ij, with sd (m_i + m_j + d_ij) / 6.
+
+    m_i is the mean d from i to its nearest `neighbours`. The result is float32.
+    """
+    distances = np.asarray(distances, np.float32)
+    nearest = min(neighbours, len(distances) - 1)
+    parts = blocks(len(distances), _PANEL)
+
+    def mean_nearest(rows: slice) -> np.ndarray:
+        # A sample's distance to itself is among these, and adds nothing.
+        closest = np.partition(distances[rows], nearest, axis=1)[:, : nearest + 1]
+        return closest.sum(axis=1) / max(nearest, 1) + _TINY
+
+    means = np.concatenate(thread_map(mean_nearest, parts))
+    result = np.empty_like(distances)
+
+    def fill(rows: slice) -> None:
+        sd = (means[rows, None] + means + distances[rows]) / 6
+        result[rows] = np.exp(-0.5 * (distances[rows] / sd) ** 2) / (sd * (2 * np.pi) ** 0.5)
+
+    thread_map(fill, parts)
+    return result
+
+
+def fused_network(
+    matrices: Sequence[np.ndarray], neighbours: int | None = None, rounds: int = ROUNDS
+) -> np.ndarray:
+    """The fusion of views with the same samples in rows; by default with n/10 neighbours."""
+    n = len(matrices[0])
+    require_memory(f"SNF on {n:,} samples", 4 * n**2 * (2.5 * len(matrices) + 4))
+    count = neighbour_count(neighbours or n / 10, n)
+    return fuse([affinity(squared_euclidean(m), count) for m in matrices], count, rounds)
+
+
+def fuse(affinities: Sequence[np.ndarray], neighbours: int, rounds: int = ROUNDS) -> np.ndarray:
+    """One symmetric float32 network from symmetric ones. A single view is only normalised."""
+    networks = [_normalise(np.array(matrix, np.float32, order="C")) for matrix in affinities]
+    if len(networks) == 1:
+        return networks[0]
+    strongest = [_strongest(network, neighbours) for network in networks]
+    total, halfway = np.empty_like(networks[0]), np.empty_like(networks[0])
+    for _ in range(rounds):
+        _add_up(networks, total)
+        for network, (columns, weights) in zip(networks, strongest, strict=True):
+            # Normalising undoes any factor, so the others' sum serves for their mean.
+            np.subtract(total, network, out=network)
+            _spread(columns, weights, network, halfway, symmetric=False)
+            _spread(columns, weights, halfway, network, symmetric=True)
+            _normalise(network)
+    return _normalise(_add_up(networks, total))
+
+
+def _add_up(networks: list[np.ndarray], total: np.ndarray) -> np.ndarray:
+    np.add(networks[0], networks[1], out=total)
+    for network in networks[2:]:
+        total += network
+    return total
+
+
+def _normalise(network: np.ndarray) -> np.ndarray:
+    """In place: half of each row's weight on the diagonal and half off it, then symmetrised."""
+    np.fill_diagonal(network, 0)
+    sums = network.sum(axis=1)
+    factors = 0.25 / np.where(sums > 0, sums, 1)
+    for rows in blocks(len(network), _PANEL):
+        network[rows] *= factors[rows, None] + factors
+    np.fill_diagonal(network, 0.5)
+    return network
+
+
+def _strongest(network: np.ndarray, neighbours: int) -> tuple[np.ndarray, np.ndarray]:
+    """Columns and weights of S: each row's largest entries scaled to sum 1, padded with zeros."""
+    count = min(neighbours, len(network))
+    parts = [
+        np.sort(np.argpartition(network[rows], -count, axis=1)[:, -count:])
+        for rows in blocks(len(network), _PANEL)
+    ]
+    columns = np.concatenate(parts).astype(np.uint32)
+    weights = np.take_along_axis(network, columns, axis=1)
+    padding = ((0, 0), (0, -count % _UNROLL))
+    return np.pad(columns, padding), np.pad(weights / weights.sum(axis=1, keepdims=True), padding)
+
+
+def _spread(
+    columns: np.ndarray, weights: np.ndarray, source: np.ndarray, out: np.ndarray, symmetric: bool
+) -> None:
+    """out = S source'. Where that is known to be symmetric, one triangle is mirrored."""
+
+    def fill(part: slice) -> None:
+        first = part.start if symmetric else 0
+        panel = np.ascontiguousarray(source[part].T)
+        product = np.zeros((len(source) - first, panel.shape[1]), np.float32)
+        _spread_panel(columns[first:], weights[first:], panel, product)
+        if symmetric:
+            corner = product[: panel.shape[1]]
+            corner[:] = (corner + corner.T) / 2
+            out[part, first:] = product.T
+        out[first:, part] = product
+
+    thread_map(fill, blocks(len(source), _PANEL))
+
+
+@kernel(fastmath={"contract"})
+def _spread_panel(
+    columns: np.ndarray, weights: np.ndarray, panel: np.ndarray, product: np.ndarray
+) -> None:
+    for i in range(len(columns)):
+        for j in range(0, columns.shape[1], _UNROLL):
+            c0, c1, c2, c3, c4, c5, c6, c7 = columns[i, j : j + _UNROLL]
+            w0, w1, w2, w3, w4, w5, w6, w7 = weights[i, j : j + _UNROLL]
+            for x in range(panel.shape[1]):
+                product[i, x] += (
+                    w0 * panel[c0, x] + w1 * panel[c1, x] + w2 * panel[c2, x] + w3 * panel[c3, x]
+                ) + (w4 * panel[c4, x] + w5 * panel[c5, x] + w6 * panel[c6, x] + w7 * panel[c7, x])

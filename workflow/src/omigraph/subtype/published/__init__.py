@@ -1,0 +1,1 @@
+"""FH-Clust as published, in two readings."""

@@ -1,0 +1,1 @@
+"""The methods that FH-Clust is compared with."""
