@@ -9,6 +9,9 @@ from omigraph.fingerprint import fingerprint
 
 # Inputs in these folders are made by rules, so they need not exist yet.
 GENERATED = ("resources/demo/", "resources/downloads/", "resources/paper/")
+PROVENANCE = [
+    f"results/provenance/{name}" for name in ("versions.tsv", "config.yaml", "inputs.tsv")
+]
 
 
 def checked_config(given):
@@ -98,4 +101,4 @@ def summary_targets():
 
 def final_targets():
     pages = [path for dataset in ANALYSED for path in report_targets(dataset)]
-    return [*pages, *summary_targets(), "results/provenance/jobs.tsv", "results/report.html"]
+    return [*pages, *summary_targets(), *PROVENANCE, "results/report.html"]

@@ -1,11 +1,17 @@
 import time
 
-from omigraph.logs import input_errors
+from omigraph.logs import input_errors, usage_records
+from omigraph.provenance import write_jobs
 
 STARTED = time.time() - 1
 
 
+def record_jobs():
+    write_jobs(usage_records(Path("logs")), "results/provenance/jobs.tsv")
+
+
 def show_input_errors(log):
+    record_jobs()
     for message in input_errors(Path("logs"), STARTED):
         print(f"\nInput error: {message}", file=sys.stderr)
     pages = [page for dataset in ANALYSED for page in report_targets(dataset)]
@@ -14,6 +20,7 @@ def show_input_errors(log):
 
 
 def show_headlines(log):
+    record_jobs()
     if is_fresh(headlines := "results/summary/headlines.txt"):
         print(f"\n{Path(headlines).read_text(encoding='utf-8').strip()}", file=sys.stderr)
         print(f"\nReport: {Path('results/report.html').resolve()}", file=sys.stderr)

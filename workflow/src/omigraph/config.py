@@ -131,7 +131,7 @@ def _is_wrong_form(error: ValidationError) -> bool:
 
 
 def _check_names(place: str, names: Mapping[str, Any], reserved: tuple[str, ...] = ()) -> None:
-    taken = {name: "the results use that name" for name in reserved}
+    taken = dict.fromkeys(reserved, "the results use that name")
     for name in names:
         cause = taken.get(name.casefold())
         if not _NAME.fullmatch(name):

@@ -29,7 +29,7 @@ def write_simulated(folder: Path) -> None:
 
 
 def write_wisconsin(folder: Path) -> None:
-    """scikit-learn's copy of the Wisconsin set as three views, with a fifth of the labels hidden."""
+    """scikit-learn's copy of the Wisconsin set as three views, a fifth of the labels hidden."""
     from sklearn.datasets import load_breast_cancer  # slow to import
 
     data = load_breast_cancer()

@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import platform
 import resource
 import sys
 import time
@@ -70,7 +69,7 @@ def _usage(snakemake: Any, seconds: float) -> dict[str, Any]:
     }
     return {
         "rule": snakemake.rule,
-        "wildcards": dict(snakemake.wildcards.items()),
+        "wildcards": ", ".join(f"{key}={value}" for key, value in snakemake.wildcards.items()),
         "threads": snakemake.threads,
         "seconds": round(seconds, 2),
         "cpu_seconds": round(time.process_time(), 2),
@@ -78,5 +77,5 @@ def _usage(snakemake: Any, seconds: float) -> dict[str, Any]:
         "requested_minutes": snakemake.resources.get("runtime"),
         "requested_mb": snakemake.resources.get("mem_mb"),
         "outputs": list(snakemake.output),
-        "versions": {"python": platform.python_version(), **versions},
+        "packages": ", ".join(f"{name} {version}" for name, version in sorted(versions.items())),
     }

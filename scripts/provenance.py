@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from omigraph.job import job
+from omigraph.provenance import write_checksums
+
+with job(snakemake):
+    Path(snakemake.output.config).write_text(snakemake.params.config, encoding="utf-8")
+    write_checksums(snakemake.input, snakemake.output.inputs)
