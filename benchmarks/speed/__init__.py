@@ -1,0 +1,1 @@
+"""Times omigraph beside its peers. Each module lists its `CASES`."""
