@@ -19,7 +19,7 @@ MOST_RUNS = 5
 
 @dataclass(frozen=True)
 class Timed:
-    """The answer of a side that times itself, because it runs elsewhere or does part of the work."""
+    """The answer of a side that times itself: it runs elsewhere, or does part of the work."""
 
     answer: Any
     seconds: float
@@ -63,12 +63,13 @@ def measure(case: Case, cores: int) -> dict[str, Any]:
 
 def peak_mib() -> int:
     """The most memory that this process, or any one of its finished children, has held."""
-    whose = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    return max(resource.getrusage(who).ru_maxrss for who in whose) // 1024
+    # A process's own ru_maxrss would start at its parent's.
+    own = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+    return max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) // 1024
 
 
 def _run(case: Case, side: Callable[[Any], Any], ours: bool, cores: int) -> tuple[Timed, int]:
-    """The best of a few runs. The first pays for imports, so each side gets two unless it is slow."""
+    """The best of a few runs. The first pays for imports, so only a very slow side gets one."""
     given, runs, started = case.make(), [], time.perf_counter()
     while len(runs) < MOST_RUNS:
         begun = time.perf_counter()

@@ -47,14 +47,18 @@ def estimate(wildcards, rates):
 def memory(**bytes_per):
     """`mem_mb`, from bytes per `file` byte, `raw` cell, prepared cell, sample and pair."""
     return lambda wildcards, attempt: math.ceil(
-        (BASE_MB + estimate(wildcards, bytes_per) / 1e6) * 2 ** (attempt - 1)
+        (BASE_MB + estimate(wildcards, bytes_per) / 1e6)
+        * config["memory_factor"]
+        * 2 ** (attempt - 1)
     )
 
 
 def minutes(**microseconds_per):
     """`runtime`, from one core's microseconds per the same units, with a fivefold margin."""
     return lambda wildcards, attempt: math.ceil(
-        (BASE_MINUTES + 5 * estimate(wildcards, microseconds_per) / 6e7) * 2 ** (attempt - 1)
+        (BASE_MINUTES + 5 * estimate(wildcards, microseconds_per) / 6e7)
+        * config["time_factor"]
+        * 2 ** (attempt - 1)
     )
 
 

@@ -13,6 +13,16 @@ properties:
     type: integer
     minimum: 1
     default: 4
+  memory_factor:
+    description: Multiplies every job's estimated memory, on a cluster.
+    type: number
+    exclusiveMinimum: 0
+    default: 1
+  time_factor:
+    description: Multiplies every job's estimated run time, on a cluster.
+    type: number
+    exclusiveMinimum: 0
+    default: 1
   datasets:
     description: The cohorts to analyse, by name. They replace the demo's.
     type: object

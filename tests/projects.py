@@ -1,0 +1,61 @@
+"""A small simulated project, for the tests that run the workflow."""
+
+import subprocess
+from pathlib import Path
+
+from omigraph.demo import write_cohort
+from omigraph.simulate import cohort
+
+ROOT = Path(__file__).parents[1]
+
+# What must not depend on where or how a run was made.
+ANSWERS = [
+    "subtype/fhclust/clusters.tsv",
+    "subtype/fhclust/stability.tsv",
+    "subtype/fhclust/tests.tsv",
+    "classify/gssl/cv_predictions.tsv",
+    "classify/gssl/predictions.tsv",
+    "classify/gssl/view_weights.tsv",
+]
+
+
+def small_project(folder, name="mine"):
+    """Writes the files under `folder`, and returns the config that names them from there."""
+    simulated = cohort(90, 3, {"rna": 120, "protein": 60}, effect=1.3, labelled=0.6)
+    write_cohort(simulated.views, simulated.samples, folder / "my data")
+    dataset = {
+        "samples": "my data/samples.tsv",
+        "views": {view: {"path": f"my data/{view}.tsv"} for view in simulated.views},
+        "label": "label",
+        "survival": {"time": "time", "event": "event"},
+        "clinical": ["age", "sex", "stage"],
+    }
+    return {"datasets": {name: dataset}, "classify": {"methods": ["gssl"], "folds": 5}}
+
+
+def answers(results, name="mine"):
+    return {path: (results / name / path).read_text() for path in ANSWERS}
+
+
+def modified(results):
+    """When each result file was last written."""
+    files = [path for path in results.rglob("*") if path.is_file()]
+    return {str(path.relative_to(results)): path.stat().st_mtime_ns for path in files}
+
+
+def git(*arguments, cwd):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    done = subprocess.run(["git", *identity, *arguments], cwd=cwd, check=True, capture_output=True)
+    return done.stdout.decode()
+
+
+def repository_copy(folder):
+    """A git repository with the working tree's files as its one commit, tagged `release`."""
+    listed = git("ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listed.split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes((ROOT / name).read_bytes())
+    for step in (["init"], ["add", "."], ["commit", "-m", "Release"], ["tag", "release"]):
+        git(*step, cwd=folder)
+    return folder
