@@ -1,7 +1,10 @@
-"""A small simulated project, for the tests that run the workflow."""
+"""Runs of the workflow, and a small simulated project for them."""
 
 import subprocess
+import sys
 from pathlib import Path
+
+import yaml
 
 from omigraph.demo import write_cohort
 from omigraph.simulate import cohort
@@ -17,6 +20,30 @@ ANSWERS = [
     "classify/gssl/predictions.tsv",
     "classify/gssl/view_weights.tsv",
 ]
+
+
+class Workflow:
+    """Runs Snakemake in a project folder outside the checkout."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.results = folder / "results"
+
+    def command(self, config, *arguments):
+        """The command line, with `config` written to a file. None stands for the demo."""
+        command = [sys.executable, "-m", "snakemake", *arguments]
+        command += ["-s", str(ROOT / "Snakefile"), "-d", str(self.folder)]
+        if config is not None:
+            (self.folder / "project.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+            command += ["--configfile", str(self.folder / "project.yaml")]
+        return command
+
+    def run(self, config, *arguments, cores=2, succeeds=True):
+        """Everything that the run printed."""
+        command = [*self.command(config, *arguments), "--cores", str(cores)]
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        assert (done.returncode == 0) == succeeds, done.stdout[-6000:]
+        return done.stdout
 
 
 def small_project(folder, name="mine"):
