@@ -1,0 +1,1 @@
+"""The default classifier: a Gaussian field over every view's features and graph."""
