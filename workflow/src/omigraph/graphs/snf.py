@@ -5,8 +5,13 @@ row. Keeping S_v sparse and computing one triangle takes 1.5 K n^2 products in p
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from omigraph.compiled import kernel
 from omigraph.graphs.distances import squared_euclidean
@@ -17,7 +22,7 @@ ROUNDS = 30
 
 _TINY = float(np.finfo(float).eps)
 _PANEL = 64  # Columns worked on at once, so that they stay in the cache.
-_UNROLL = 8  # Neighbours that _spread_panel adds per pass.
+_CACHE_LINE = 64
 
 
 def neighbour_count(wanted: float, samples: int) -> int:
@@ -97,7 +102,7 @@ def _normalise(network: np.ndarray) -> np.ndarray:
 
 
 def _strongest(network: np.ndarray, neighbours: int) -> tuple[np.ndarray, np.ndarray]:
-    """Columns and weights of S: each row's largest entries scaled to sum 1, padded with zeros."""
+    """Columns and weights of S: each row's largest entries scaled to sum 1."""
     count = min(neighbours, len(network))
     parts = [
         np.sort(np.argpartition(network[rows], -count, axis=1)[:, -count:])
@@ -105,8 +110,7 @@ def _strongest(network: np.ndarray, neighbours: int) -> tuple[np.ndarray, np.nda
     ]
     columns = np.concatenate(parts).astype(np.uint32)
     weights = np.take_along_axis(network, columns, axis=1)
-    padding = ((0, 0), (0, -count % _UNROLL))
-    return np.pad(columns, padding), np.pad(weights / weights.sum(axis=1, keepdims=True), padding)
+    return columns, weights / weights.sum(axis=1, keepdims=True)
 
 
 def _spread(
@@ -116,11 +120,12 @@ def _spread(
 
     def fill(part: slice) -> None:
         first = part.start if symmetric else 0
-        panel = np.ascontiguousarray(source[part].T)
-        product = np.zeros((len(source) - first, panel.shape[1]), np.float32)
-        _spread_panel(columns[first:], weights[first:], panel, product)
+        width = part.stop - part.start
+        panel = _aligned_panel(len(source))
+        panel[:, :width] = source[part].T
+        product = _spread_panel(columns[first:], weights[first:], panel)[:, :width]
         if symmetric:
-            corner = product[: panel.shape[1]]
+            corner = product[:width]
             corner[:] = (corner + corner.T) / 2
             out[part, first:] = product.T
         out[first:, part] = product
@@ -128,15 +133,42 @@ def _spread(
     thread_map(fill, blocks(len(source), _PANEL))
 
 
-@kernel(fastmath={"contract"})
-def _spread_panel(
-    columns: np.ndarray, weights: np.ndarray, panel: np.ndarray, product: np.ndarray
-) -> None:
+def _aligned_panel(rows: int) -> np.ndarray:
+    """Zeros whose rows start on cache lines, which halves the lines that the sums must fetch."""
+    spare = np.zeros(rows * _PANEL + _CACHE_LINE, np.float32)
+    start = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
+    return spare[start : start + rows * _PANEL].reshape(rows, _PANEL)
+
+
+@kernel()
+def _spread_panel(columns: np.ndarray, weights: np.ndarray, panel: np.ndarray) -> np.ndarray:
+    product = np.empty((len(columns), _PANEL), np.float32)
     for i in range(len(columns)):
-        for j in range(0, columns.shape[1], _UNROLL):
-            c0, c1, c2, c3, c4, c5, c6, c7 = columns[i, j : j + _UNROLL]
-            w0, w1, w2, w3, w4, w5, w6, w7 = weights[i, j : j + _UNROLL]
-            for x in range(panel.shape[1]):
-                product[i, x] += (
-                    w0 * panel[c0, x] + w1 * panel[c1, x] + w2 * panel[c2, x] + w3 * panel[c3, x]
-                ) + (w4 * panel[c4, x] + w5 * panel[c5, x] + w6 * panel[c6, x] + w7 * panel[c7, x])
+        _weighted_rows(columns[i], weights[i], panel, product[i])
+    return product
+
+
+@intrinsic
+def _weighted_rows(typing_context: Any, columns: Any, weights: Any, panel: Any, out: Any) -> Any:
+    """out = weights @ panel[columns], with a row as one LLVM vector, so the sum is in registers."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        at, factors, rows, result = (
+            context.make_array(kind)(context, builder, array)
+            for kind, array in zip(signature.args, arguments, strict=True)
+        )
+        vector, index = ir.VectorType(ir.FloatType(), _PANEL), ir.IntType(32)
+        table = builder.bitcast(rows.data, vector.as_pointer())
+        total = cgutils.alloca_once_value(builder, vector(None))
+        with cgutils.for_range(builder, at.nitems) as loop:
+            column, weight = (
+                builder.load(builder.gep(a.data, [loop.index])) for a in (at, factors)
+            )
+            lone = builder.insert_element(vector(None), weight, index(0))
+            spread = builder.shuffle_vector(lone, lone, ir.VectorType(index, _PANEL)(None))
+            row = builder.load(builder.gep(table, [column]), align=4)
+            term = builder.fmul(spread, row, flags=["contract"])
+            builder.store(builder.fadd(builder.load(total), term, flags=["contract"]), total)
+        builder.store(builder.load(total), builder.bitcast(result.data, table.type), align=4)
+
+    return types.none(columns, weights, panel, out), generate

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from scipy import linalg
 
-from omigraph.randomness import subsample
-from omigraph.subtype.base import SHOWN, Clustering, Picture, candidates
-from omigraph.subtype.kmeans import assign
+from omigraph.graphs.spectral import scaled_eigengaps, spectrum, unit_rows
+from omigraph.randomness import generator
+from omigraph.subtype.base import Clustering, Picture, candidates
+from omigraph.subtype.lloyd import kmeans
+from omigraph.subtype.picture import shown_rows
 
 
 def spectral_cut(
@@ -19,45 +20,31 @@ def spectral_cut(
     by_gap: bool = False,
 ) -> Clustering:
     """Cut a symmetric network. k has the least eigenvalue ratio, or the largest k x eigengap."""
-    rows = subsample(len(samples), SHOWN)
-    picture = Picture(rows, _for_display(network[np.ix_(rows, rows)]))
     criterion: dict[int, float] = {}
     if k is None:
         criterion = _criterion(network, candidates(len(samples), settings), by_gap)
         k = (max if by_gap else min)(criterion, key=criterion.__getitem__)
-    _, vectors = _leading(network.copy(), k)
+    labels = _discretise(spectrum(network, k)[1].astype(float))
+    rows = shown_rows(labels)
+    picture = Picture(rows, _for_display(network[np.ix_(rows, rows)]))
     name = "k x eigengap" if by_gap else "eigenvalue ratio"
-    return Clustering(samples, _discretise(vectors), criterion, name, picture=picture)
+    return Clustering(samples, labels, criterion, name, picture=picture)
 
 
 def _criterion(network: np.ndarray, ks: range, by_gap: bool) -> dict[int, float]:
     loopless = network.copy()
     np.fill_diagonal(loopless, 0)
-    values, _ = _leading(loopless, min(ks[-1] + 1, len(network)))
-    mu = np.append(values, values[-1])  # Two samples have no third eigenvalue.
+    values, _ = spectrum(loopless, ks[-1] + 1)
     if by_gap:
-        return {k: float(k * (mu[k - 1] - mu[k])) for k in ks}
-    mu = np.maximum(mu, 1e-10)
-    return {k: float(mu[k] / mu[k - 1]) for k in ks}
-
-
-def _leading(network: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The largest eigenpairs of D^-1/2 W D^-1/2, descending. Overwrites the network."""
-    degrees = network.sum(axis=1)
-    scale = np.where(degrees > 0, degrees, 1) ** -0.5
-    network *= scale
-    network *= scale[:, None]
-    n = len(network)
-    values, vectors = linalg.eigh(
-        network.T, subset_by_index=(n - count, n - 1), overwrite_a=True, driver="evx"
-    )
-    return values[::-1].astype(float), vectors[:, ::-1].astype(float)
+        return scaled_eigengaps(values, ks)
+    values = np.maximum(values, 1e-10)
+    return {k: float(values[k] / values[k - 1]) for k in ks}
 
 
 def _discretise(vectors: np.ndarray) -> np.ndarray:
     """Labels from the rotation that brings the unit-length rows closest to indicators."""
     n, k = vectors.shape
-    points = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+    points = unit_rows(vectors)
     rotation = np.empty((k, k))
     rotation[:, 0] = points[max(round(n / 2) - 1, 0)]
     overlap = np.zeros(n)
@@ -71,7 +58,8 @@ def _discretise(vectors: np.ndarray) -> np.ndarray:
             break
         left, _, right = np.linalg.svd(np.eye(k)[labels].T @ points)
         rotation = right.T @ left.T
-    return labels if len(np.unique(labels)) == k else assign(1 - points @ rotation)
+    # The rotation may leave a cluster empty, which k-means never does.
+    return labels if len(np.unique(labels)) == k else kmeans(points, k, generator(0, "cut"))[0]
 
 
 def _for_display(network: np.ndarray) -> np.ndarray:

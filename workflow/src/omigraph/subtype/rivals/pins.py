@@ -1,0 +1,109 @@
+"""PINS (Nguyen et al. 2017): the partitions that best withstand added noise, merged over views.
+
+Per view, k is that at which k-means connects the same pairs with and without Gaussian noise. The
+views' connectivities are averaged, and cut by average linkage where the clusters differ from the
+views' own in the fewest connections. A cluster is split once more if the views, asked about it
+alone, agree on how.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from omigraph.graphs.closure import dendrogram
+from omigraph.limits import require_memory
+from omigraph.parallel import thread_map
+from omigraph.preprocessing.prepared import Prepared
+from omigraph.randomness import generator
+from omigraph.subtype.agreement import adjusted_rand, contingency
+from omigraph.subtype.base import Clustering, Picture, candidates
+from omigraph.subtype.picture import cut, shown_rows
+from omigraph.subtype.rivals.projection import guided_kmeans, principal_scores
+
+PERTURBATIONS = 20
+COMPONENTS = 200
+SMALLEST_SPLIT = 30
+AGREEMENT = 0.5
+
+
+def cluster(
+    views: Sequence[Prepared], k: int | None, settings: Mapping[str, Any], seed: int
+) -> Clustering:
+    """Cluster samples that have every view."""
+    samples = views[0].samples
+    require_memory(f"pins on {len(samples):,} samples", 24 * len(samples) ** 2)
+    ks = candidates(len(samples), settings)
+    matrices = [view.values for view in views]
+    partitions = [stablest_partition(x, ks, seed) for x in matrices]
+    labels, criterion = _merged(partitions, [k] if k else ks)
+    if k is None and len(views) > 1:
+        labels = _split_again(matrices, labels, ks[-1], seed)
+    rows = shown_rows(labels)
+    picture = Picture(rows, _connectivity([partition[rows] for partition in partitions]))
+    name = "share of connections that differ from the views'"
+    return Clustering(samples, labels, {} if k else criterion, name, picture=picture)
+
+
+def stablest_partition(values: np.ndarray, ks: range, seed: int) -> np.ndarray:
+    """k-means at the k where noise changes the fewest connections; of equals, the finest.
+
+    The noise has the median variance of the features.
+    """
+    points = principal_scores(values, min(COMPONENTS, *values.shape))
+    spread = float(np.median(values.var(axis=0))) ** 0.5
+
+    def trial(k: int) -> tuple[int, np.ndarray]:
+        rng = generator(seed, "pins", k)
+        original, _ = guided_kmeans(points, points, k, rng)
+        changed = 0
+        for _ in range(PERTURBATIONS):
+            noisy = points + spread * rng.standard_normal(points.shape, np.float32)
+            changed += changed_connections(original, guided_kmeans(noisy, noisy, k, rng, 3)[0])
+        return changed, original
+
+    return min(thread_map(trial, reversed(ks)), key=lambda result: result[0])[1]
+
+
+def changed_connections(first: np.ndarray, second: np.ndarray) -> int:
+    """The ordered pairs that share a cluster in just one of two partitions.
+
+    Summed over perturbations, this ranks k as PINS's area under the curve of differences does.
+    """
+    table = contingency(first, second)
+    rows, columns = table.sum(axis=1), table.sum(axis=0)
+    return int(rows @ rows + columns @ columns - 2 * (table**2).sum())
+
+
+def _connectivity(partitions: Sequence[np.ndarray]) -> np.ndarray:
+    return np.mean([labels[:, None] == labels for labels in partitions], axis=0, dtype=np.float32)
+
+
+def _merged(
+    partitions: Sequence[np.ndarray], ks: Sequence[int]
+) -> tuple[np.ndarray, dict[int, float]]:
+    tree = dendrogram(_connectivity(partitions), "average")
+    total = len(partitions) * len(partitions[0]) ** 2
+    differing = {
+        k: sum(changed_connections(cut(tree, k), labels) for labels in partitions) / total
+        for k in ks
+    }
+    return cut(tree, min(differing, key=differing.__getitem__)), differing
+
+
+def _split_again(
+    matrices: Sequence[np.ndarray], labels: np.ndarray, most: int, seed: int
+) -> np.ndarray:
+    """Split the clusters, largest first, while there are fewer than `most`."""
+    labels = labels.copy()
+    for group in np.argsort(-np.bincount(labels), kind="stable"):
+        rows = np.flatnonzero(labels == group)
+        ks = range(2, min(most - labels.max(), most // 2) + 1)
+        if len(rows) < SMALLEST_SPLIT or not ks or 2 * ks[-1] > len(rows):
+            continue
+        partitions = [stablest_partition(x[rows], ks, seed) for x in matrices]
+        if np.mean([adjusted_rand(*pair) for pair in combinations(partitions, 2)]) > AGREEMENT:
+            parts, _ = _merged(partitions, ks)
+            labels[rows] = np.where(parts > 0, labels.max() + parts, group)
+    return labels
