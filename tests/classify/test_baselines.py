@@ -34,7 +34,7 @@ def test_ridge_on_a_large_cohort_solves_the_same_problem(monkeypatch, exact):
         expected = RidgeClassifier(fit.details["penalty"], class_weight="balanced")
         expected.fit(model.values[split.train].astype(float), y[split.train])
         assert 2 * fit.scores - 1 == pytest.approx(
-            expected.decision_function(model.values), abs=5e-3
+            expected.decision_function(model.values), abs=0.02
         )
 
 

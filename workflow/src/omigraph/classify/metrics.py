@@ -10,6 +10,10 @@ def confusion(y: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
     return np.bincount(y * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
+def accuracy(y: np.ndarray, predicted: np.ndarray) -> float:
+    return float(np.mean(y == predicted))
+
+
 def balanced_accuracy(y: np.ndarray, predicted: np.ndarray) -> float:
     """The mean recall of the classes that occur in `y`."""
     return float(np.sum(balanced_weights(y) * (y == predicted)) / len(y))

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import linalg
 
 from omigraph.classify.base import Fit, best_class
 from omigraph.classify.baselines.concatenated import Concatenated
@@ -21,6 +20,9 @@ from omigraph.preprocessing.prepared import Prepared
 
 PENALTIES_PER_FEATURE = np.logspace(2, -4, 13)
 EXACT = 800
+# With fewer samples than features, every small penalty validates alike, but on the whole cohort the
+# smallest would overfit. So a subsample takes the largest within this share of the least error.
+SLACK = 0.02
 LARGEST_STORED_GRAM = 3000
 TOLERANCE = 1e-4
 MAX_ITERATIONS = 1000
@@ -41,7 +43,7 @@ class Ridge(Concatenated):
 
     def __init__(self, views: Sequence[Prepared], settings: Mapping[str, Any], seed: int) -> None:
         super().__init__(views, settings, seed)
-        small = len(self.samples) <= LARGEST_STORED_GRAM
+        small = len(self.samples) <= min(LARGEST_STORED_GRAM, 2 * self.values.shape[1])
         self._gram = matmul(self.values, self.values.T) if small else None
 
     def fit(self, y: np.ndarray, classes: int) -> Fit:
@@ -59,21 +61,13 @@ class Ridge(Concatenated):
         ]
 
     def _tune(self, y: np.ndarray, classes: int) -> Solution:
-        rows = np.flatnonzero(y >= 0)
+        rows, slack = np.flatnonzero(y >= 0), 0.0
         if len(rows) > EXACT:
-            rows = label_share(y, EXACT / len(rows), [0], self.seed)[0].train
-        if self._gram is None:
-            values = self.values[rows]
-            gram = (values @ values.T).astype(float)
-        else:
-            gram = self._gram[np.ix_(rows, rows)].astype(float)
+            rows, slack = label_share(y, EXACT / len(rows), [0], self.seed)[0].train, SLACK
         weights = balanced_weights(y[rows])
         shares, roots = weights / len(rows), np.sqrt(weights)[:, None]
+        spectrum, basis, means = self._decompose(rows, shares, roots)
         targets = np.eye(classes)[y[rows]]
-        means = gram @ shares
-        centred = (gram - means - means[:, None] + means @ shares) * roots * roots.T
-        spectrum, basis = linalg.eigh(centred, driver="evd", check_finite=False)
-        spectrum = np.maximum(spectrum, 0)
         wanted = roots * (targets - shares @ targets)
         projected, squares = basis.T @ wanted, basis**2
 
@@ -82,9 +76,30 @@ class Ridge(Concatenated):
             residuals = wanted - basis @ (kept[:, None] * projected)
             return np.sum((residuals / np.maximum(1 - squares @ kept - shares, 1e-9)[:, None]) ** 2)
 
-        penalty = min(PENALTIES_PER_FEATURE * self.values.shape[1], key=left_out_error)
+        penalties = PENALTIES_PER_FEATURE * self.values.shape[1]
+        errors = np.array([left_out_error(penalty) for penalty in penalties])
+        penalty = penalties[errors <= (1 + slack) * errors.min()].max()
         dual = roots * (basis @ (projected / (spectrum + penalty)[:, None]))
         return Solution(rows, dual, shares @ targets - means @ dual, float(penalty))
+
+    def _decompose(
+        self, rows: np.ndarray, shares: np.ndarray, roots: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Eigenpairs of the centred, weighted Gram matrix, and each row's product with the mean."""
+        if 2 * self.values.shape[1] < len(rows):
+            values = self.values[rows].astype(float)
+            basis, singular, _ = np.linalg.svd(roots * (values - shares @ values), False)
+            return singular**2, basis, values @ (shares @ values)
+        if self._gram is None:
+            values = self.values[rows]
+            gram = (values @ values.T).astype(float)
+        else:
+            gram = self._gram[np.ix_(rows, rows)].astype(float)
+        means = gram @ shares
+        spectrum, basis = np.linalg.eigh(
+            (gram - means - means[:, None] + means @ shares) * roots * roots.T
+        )
+        return np.maximum(spectrum, 0), basis, means
 
     def _scores(self, solution: Solution) -> np.ndarray:
         if self._gram is not None:

@@ -1,0 +1,1 @@
+"""Optional analyses. Each takes an Experiment and gives tables by name."""

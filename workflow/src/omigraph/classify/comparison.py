@@ -1,0 +1,48 @@
+"""Methods side by side, from their result tables."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from omigraph.classify.study import Study
+from omigraph.classify.uncertainty import paired
+from omigraph.storage import read_table
+
+
+def comparisons(predictions: Mapping[str, pd.DataFrame], study: Study) -> pd.DataFrame:
+    """Each method's cv_predictions against the first's, with Bonferroni's adjustment."""
+    names = {"sample": study.samples, "label": study.classes, "predicted": study.classes}
+    held = {
+        method: table.assign(
+            **{key: pd.Index(known).get_indexer(table[key]) for key, known in names.items()}
+        )
+        for method, table in predictions.items()
+    }
+    reference = next(iter(held))
+    table = pd.DataFrame(
+        {"method": method, "reference": reference, **paired(own, held[reference], study)}
+        for method, own in held.items()
+    ).iloc[1:]
+    return table.assign(p_adjusted=np.minimum(table["p"] * len(table), 1))
+
+
+def summary_row(folder: Path, fixed_split: bool, grouped: bool) -> dict[str, object]:
+    """One line about the method whose tables are in `folder`."""
+    held, scores = (read_table(folder / f"{name}.tsv") for name in ("cv_predictions", "scores"))
+    scores = scores.set_index("metric")
+    value, balanced = scores["value"], scores.loc["balanced_accuracy"]
+    folds = f"{held['repeat'].max()} x {held['fold'].max()}-fold{', grouped' * grouped}"
+    return {
+        "samples": held["sample"].nunique(),
+        "classes": held["label"].nunique(),
+        "validation": "fixed split" if fixed_split else folds,
+        "accuracy": value["accuracy"],
+        "balanced_accuracy": balanced["value"],
+        "balanced_accuracy_low": balanced["low"],
+        "balanced_accuracy_high": balanced["high"],
+        **value[["macro_f1", "auc", "calibration_error"]].to_dict(),
+        "chance": balanced["chance"],
+        "unlabelled": len(read_table(folder / "predictions.tsv")),
+    }

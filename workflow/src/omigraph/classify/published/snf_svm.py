@@ -1,0 +1,20 @@
+"""An SVM on the network of Similarity Network Fusion, reconstructed from its description."""
+
+import numpy as np
+
+from omigraph.classify.base import Fit
+from omigraph.classify.kernel_machine import tuned_svm
+from omigraph.classify.published.base import Published
+from omigraph.graphs.snf import affinity, fuse, neighbour_count
+
+
+class FusedSVM(Published):
+    """The kernel is the fused network of all samples, scaled to a diagonal of ones."""
+
+    def decide(self, distances: list[np.ndarray], y: np.ndarray, classes: int) -> Fit:
+        neighbours = neighbour_count(len(y) / 10, len(y))
+        affinities = [affinity(own.astype(np.float32), neighbours) for own in distances]
+        kernel = 2 * fuse(affinities, neighbours).astype(float)
+        return tuned_svm(
+            [lambda rows, columns: kernel[np.ix_(rows, columns)]], y, classes, self.seed
+        )
