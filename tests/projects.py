@@ -25,14 +25,14 @@ ANSWERS = [
 class Workflow:
     """Runs Snakemake in a project folder outside the checkout."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, checkout=ROOT):
+        self.folder, self.checkout = folder, checkout
         self.results = folder / "results"
 
     def command(self, config, *arguments):
         """The command line, with `config` written to a file. None stands for the demo."""
         command = [sys.executable, "-m", "snakemake", *arguments]
-        command += ["-s", str(ROOT / "Snakefile"), "-d", str(self.folder)]
+        command += ["-s", str(self.checkout / "Snakefile"), "-d", str(self.folder)]
         if config is not None:
             (self.folder / "project.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
             command += ["--configfile", str(self.folder / "project.yaml")]

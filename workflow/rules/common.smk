@@ -27,7 +27,8 @@ def checked_config(given):
         raise WorkflowError(str(error)) from None
 
 
-config.update(checked_config(config))
+# A module that is given no config takes that of the command line.
+config.update(checked_config(config or workflow.config_settings.overwrite_config))
 SEED = config["seed"]
 DATASETS = dict(config["datasets"])
 ANALYSED = list(DATASETS)
