@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from omigraph.statistics.hypotheses import NotTestable, chi_square, kruskal, logrank
-from omigraph.statistics.permutation import CAP
+from omigraph.statistics.permutation import affordable_cap
 
 ALPHA = 0.05
 
@@ -27,16 +27,17 @@ def cluster_tests(
     clusters: pd.Series,
     survival: pd.DataFrame | None = None,
     clinical: pd.DataFrame | None = None,
-    cap: int = CAP,
+    cap: int | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """One row for survival (columns `time` and `event`) and one per clinical variable.
 
     All are indexed by sample. Samples without a value are left out of that test and counted.
     `p_adjusted` is the permutation p, times the number of tested variables for clinical ones. A
-    variable that cannot be tested has empty results, and the reason in `note`.
+    variable that cannot be tested has empty results, and the reason in `note`. `cap` is the most
+    permutations to draw; None sets it by the number of samples.
     """
-    rows = []
+    rows, cap = [], affordable_cap(len(clusters)) if cap is None else cap
     if survival is not None:
         rows.append(_row("survival", "logrank", clusters, survival[["time", "event"]], cap, seed))
     for name, variable in [] if clinical is None else clinical.items():

@@ -22,6 +22,14 @@ ENOUGH = 200
 _LANES = 512
 
 
+def affordable_cap(samples: int) -> int:
+    """A million permutations up to 1,000 samples, a tenth up to 10,000, and beyond that 20,000.
+
+    The p-value is valid under any cap. A lower one only raises the least p that can be shown.
+    """
+    return CAP if samples <= 1000 else CAP // 10 if samples <= 10_000 else CAP // 50
+
+
 @dataclass(frozen=True)
 class Tally:
     """What to add up along a deal; each array has one entry per sample i of n.

@@ -1,0 +1,1 @@
+"""Risk groups learned from survival. Unlike the subtypes, they see the outcome."""
