@@ -45,6 +45,10 @@ class Clustering:
         """The number of clusters."""
         return len(np.unique(self.labels))
 
+    def labels_of(self, samples: np.ndarray) -> np.ndarray:
+        """The labels of some of the samples."""
+        return self.labels[np.searchsorted(self.samples, samples)]
+
     def numbered(self) -> "Clustering":
         """With clusters 1..k, largest first; of equal ones, that with the first sample."""
         _, first, codes, sizes = np.unique(

@@ -38,7 +38,7 @@ def kmeans(
 
 
 def _squares(points: np.ndarray, norms: np.ndarray, means: np.ndarray) -> np.ndarray:
-    return np.maximum(norms[:, None] - 2 * points @ means.T + (means * means).sum(axis=1), 0)
+    return np.maximum(norms[:, None] - points @ (2 * means.T) + (means * means).sum(axis=1), 0)
 
 
 def _assign(

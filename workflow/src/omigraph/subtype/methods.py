@@ -31,10 +31,12 @@ METHODS = {
         "omigraph.subtype.published.authors", "FH-Clust as in its authors' script"
     ),
     "kmeans": Entry("omigraph.subtype.rivals.kmeans", "k-means", dense=False),
-    "spectral": Entry("omigraph.subtype.rivals.spectral", "Spectral clustering"),
-    "lracluster": Entry("omigraph.subtype.rivals.lracluster", "LRAcluster"),
+    "spectral": Entry(
+        "omigraph.subtype.rivals.spectral", "Spectral clustering", ("max_k", "neighbours")
+    ),
+    "lracluster": Entry("omigraph.subtype.rivals.lracluster", "LRAcluster", dense=False),
     "pins": Entry("omigraph.subtype.rivals.pins", "PINS", costly=True),
-    "snf": Entry("omigraph.subtype.rivals.snf", "SNF"),
-    "mcca": Entry("omigraph.subtype.rivals.mcca", "Sparse multiple CCA"),
-    "nemo": Entry("omigraph.subtype.rivals.nemo", "NEMO", partial=True),
+    "snf": Entry("omigraph.subtype.rivals.snf", "SNF", ("max_k", "neighbours", "snf_rounds")),
+    "mcca": Entry("omigraph.subtype.rivals.mcca", "Sparse multiple CCA", dense=False),
+    "nemo": Entry("omigraph.subtype.rivals.nemo", "NEMO", ("max_k", "neighbours"), partial=True),
 }

@@ -1,0 +1,7 @@
+from omigraph.job import job
+from omigraph.preprocessing.prepared import load_views
+from omigraph.storage import save_arrays
+from omigraph.subtype.fhclust.relation import view_relation
+
+with job(snakemake):
+    save_arrays(view_relation(*load_views(snakemake.input)), snakemake.output[0])

@@ -1,0 +1,10 @@
+from omigraph.job import job
+from omigraph.preprocessing.prepared import load_views
+from omigraph.storage import save_arrays
+from omigraph.subtype.stability import resample
+
+with job(snakemake):
+    method, params = snakemake.wildcards.method, snakemake.params
+    views = load_views(snakemake.input.views)
+    found = resample(method, views, params.k, params.settings, params.seed, params.numbers)
+    save_arrays(found, snakemake.output[0])

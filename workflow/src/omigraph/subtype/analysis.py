@@ -1,0 +1,118 @@
+"""One method on one cohort: its clusters, whom it left out, and what each view adds."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from omigraph.errors import listing
+from omigraph.preprocessing.prepared import Prepared, all_samples
+from omigraph.subtype.agreement import adjusted_mutual_information, adjusted_rand
+from omigraph.subtype.base import Clustering
+from omigraph.subtype.lloyd import indicators
+from omigraph.subtype.methods import METHODS
+from omigraph.subtype.running import FEWEST_SAMPLES, filtered_views, run
+from omigraph.subtype.tables import clusters_table, criterion_table, picture_tables
+
+Fit = Callable[[Sequence[Prepared], int | None], Clustering]
+
+
+def analyse(
+    method: str,
+    views: Sequence[Prepared],
+    k: int | None,
+    settings: Mapping[str, Any],
+    seed: int,
+    relations: Mapping[str, Any] | None = None,
+) -> dict[str, pd.DataFrame]:
+    """The result tables by name. `relations` is as in `running.run`."""
+
+    def fit(some: Sequence[Prepared], k: int | None) -> Clustering:
+        return run(method, some, k, settings, seed, relations)
+
+    usable = filtered_views(method, views, settings, seed)
+    fit_started = time.perf_counter()
+    clustering = fit(usable, k)
+    seconds = time.perf_counter() - fit_started + sum(r.seconds for r in (relations or {}).values())
+    consensus, dendrogram = picture_tables(clustering)
+    left_out = _left_out(views, clustering.samples)
+    alone = {
+        view.name: fit([view], k)
+        for view in usable
+        if len(usable) > 1 and len(view.samples) >= max(FEWEST_SAMPLES, k or 0)
+    }
+    summary = {
+        "method": method,
+        "title": METHODS[method].title,
+        "samples": len(clustering.samples),
+        "left_out": len(left_out),
+        "k": clustering.k,
+        "k_given": k is not None,
+        "smallest_cluster": np.bincount(clustering.labels)[1:].min(),
+        "shown": len(consensus),
+        "seconds": round(seconds, 3),
+    }
+    return {
+        "clusters": clusters_table(clustering),
+        "criterion": criterion_table(clustering),
+        "consensus": consensus,
+        "dendrogram": dendrogram,
+        "left_out": left_out,
+        "views": _views(usable, clustering, alone, None if METHODS[method].costly else fit),
+        "single_views": _single_views(alone),
+        "summary": pd.DataFrame([summary]),
+    }
+
+
+def explained_variance(values: np.ndarray, labels: np.ndarray) -> float:
+    """The share of variance that lies between clusters, less what chance gives (adjusted R^2)."""
+    members = indicators(np.unique(labels, return_inverse=True)[1])
+    n, k = members.shape
+    sums = (members.T @ values).astype(float)
+    of_mean = np.square(sums.sum(axis=0)).sum() / n
+    between = (np.square(sums).sum(axis=1) / members.sum(axis=0)).sum() - of_mean
+    total = np.einsum("ij,ij->i", values, values).sum(dtype=float) - of_mean
+    if n == k or total <= 0:
+        return 0.0
+    return max(float(1 - (1 - between / total) * (n - 1) / (n - k)), 0.0)
+
+
+def _views(
+    views: Sequence[Prepared], whole: Clustering, alone: Mapping[str, Clustering], fit: Fit | None
+) -> pd.DataFrame:
+    rows = []
+    for view in views:
+        labels = whole.labels_of(view.samples)
+        row = {"view": view.name, "samples": len(labels)}
+        row["explained"] = explained_variance(view.values, labels)
+        if single := alone.get(view.name):
+            row["k_alone"] = single.k
+            row["ami_alone"] = adjusted_mutual_information(single.labels, labels)
+        others = [other for other in views if other is not view]
+        if fit and others and len(all_samples(others)) >= max(FEWEST_SAMPLES, whole.k):
+            without = fit(others, whole.k)
+            row["ari_without"] = adjusted_rand(without.labels, whole.labels_of(without.samples))
+        rows.append(row)
+    columns = ["view", "samples", "explained", "k_alone", "ami_alone", "ari_without"]
+    table = pd.DataFrame(rows, columns=columns).astype({"k_alone": "Int64"})
+    table.insert(3, "contribution", table["explained"] / table["explained"].sum())
+    return table
+
+
+def _single_views(alone: Mapping[str, Clustering]) -> pd.DataFrame:
+    rows = [
+        (view, *pair)
+        for view, clustering in alone.items()
+        for pair in zip(clustering.samples, clustering.labels, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["view", "sample", "cluster"])
+
+
+def _left_out(views: Sequence[Prepared], used: np.ndarray) -> pd.DataFrame:
+    samples = np.setdiff1d(all_samples(views), used)
+    names = np.array([view.name for view in views])
+    lacks = np.column_stack([~np.isin(samples, view.samples) for view in views])
+    reasons = [f"the method needs every view; lacks {listing(names[row])}" for row in lacks]
+    return pd.DataFrame({"sample": samples, "reason": reasons})
