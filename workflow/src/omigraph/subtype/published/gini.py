@@ -1,4 +1,4 @@
-"""FH-Clust's feature filter: the mean decrease in Gini impurity of an unsupervised random forest."""
+"""FH-Clust's feature filter, by the Gini importance in an unsupervised random forest."""
 
 import numpy as np
 
