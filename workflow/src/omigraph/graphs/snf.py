@@ -144,7 +144,7 @@ def _aligned_panel(rows: int) -> np.ndarray:
 def _spread_panel(columns: np.ndarray, weights: np.ndarray, panel: np.ndarray) -> np.ndarray:
     product = np.empty((len(columns), _PANEL), np.float32)
     for i in range(len(columns)):
-        _weighted_rows(columns[i], weights[i], panel, product[i])
+        _weighted_rows(columns[i], weights[i], panel, product[i])  # type: ignore[call-arg]
     return product
 
 

@@ -115,8 +115,8 @@ def _scatter(axes: Axes, methods: pd.Series, x: pd.Series, y: pd.Series) -> None
     """Hollow marks, so that equal results stay visible."""
     axes.update_datalim([(0, 0)])
     for method, *point in zip(methods, x, y, strict=True):
-        look = {"marker": SHAPES[method], "color": COLOURS[method], "fillstyle": "none"}
-        axes.plot(*point, linestyle="", markersize=8, markeredgewidth=1.4, label=method, **look)
+        (mark,) = axes.plot(*point, SHAPES[method], color=COLOURS[method], label=method)
+        mark.set(fillstyle="none", markersize=8, markeredgewidth=1.4)
 
 
 def _finish(figure: Figure, x: str, y: str) -> None:

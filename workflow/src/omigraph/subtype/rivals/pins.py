@@ -77,7 +77,8 @@ def changed_connections(first: np.ndarray, second: np.ndarray) -> int:
 
 
 def _connectivity(partitions: Sequence[np.ndarray]) -> np.ndarray:
-    return np.mean([labels[:, None] == labels for labels in partitions], axis=0, dtype=np.float32)
+    connected = np.array([labels[:, None] == labels for labels in partitions])
+    return connected.mean(axis=0, dtype=np.float32)
 
 
 def _merged(
@@ -99,8 +100,8 @@ def _split_again(
     labels = labels.copy()
     for group in np.argsort(-np.bincount(labels), kind="stable"):
         rows = np.flatnonzero(labels == group)
-        ks = range(2, min(most - labels.max(), most // 2) + 1)
-        if len(rows) < SMALLEST_SPLIT or not ks or 2 * ks[-1] > len(rows):
+        ks = range(2, min(most - labels.max(), most // 2, len(rows) // 2) + 1)
+        if len(rows) < SMALLEST_SPLIT or not ks:
             continue
         partitions = [stablest_partition(x[rows], ks, seed) for x in matrices]
         if np.mean([adjusted_rand(*pair) for pair in combinations(partitions, 2)]) > AGREEMENT:
