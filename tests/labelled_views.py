@@ -1,7 +1,9 @@
 """Small simulated views with class numbers, for the tests of classifiers."""
 
 import numpy as np
+import pandas as pd
 
+from omigraph.classify.study import Study
 from omigraph.preprocessing.prepared import Prepared
 
 
@@ -15,7 +17,7 @@ def view(name, values):
 
 
 def planted(sizes, shifts=(1.5, 1.0), features=40, seed=0):
-    """A view for each shift, in which class k is moved on features 4k to 4k + 3; and the classes."""
+    """A view for each shift, with class k moved on features 4k to 4k + 3; and the classes."""
     rng = np.random.default_rng(seed)
     y = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
     marked = np.arange(features) // 4 == y[:, None]
@@ -23,3 +25,11 @@ def planted(sizes, shifts=(1.5, 1.0), features=40, seed=0):
         view(f"view{number}", rng.standard_normal(marked.shape) + shift * marked)
         for number, shift in enumerate(shifts)
     ], y
+
+
+def study_of(y, groups=None, split=None, **design):
+    """The study of views made here. Class k is called `class k`, and -1 is unlabelled."""
+    samples = [f"s{row:05}" for row in range(len(y))]
+    labels = [f"class {label}" if label >= 0 else None for label in y]
+    columns = (None if c is None else pd.Series(c, samples) for c in (labels, groups, split))
+    return Study.of(*columns, **design)

@@ -39,7 +39,8 @@ def effective_size(held: pd.DataFrame, study: Study, metric: str) -> float:
     """
     weights, samples = _weights(held, metric), held["sample"].to_numpy()
     weights = weights / weights.sum()
-    size = 1 / _sum_of_squares(samples, weights)
+    # At chance, an AUC has 4/3 of the variance of a balanced accuracy.
+    size = (0.75 if metric == "auc" else 1) / _sum_of_squares(samples, weights)
     if study.groups is not None:
         correct = (held["label"] == held["predicted"]).to_numpy()
         residuals = weights * (correct - np.average(correct, weights=weights))

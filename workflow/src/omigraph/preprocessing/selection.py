@@ -12,7 +12,7 @@ from scipy.special import fdtri
 from omigraph.parallel import blocks, thread_map
 
 P_VALUE = 0.05
-BLOCK_CELLS = 2**18
+BLOCK_CELLS = 2**20
 # Sums of float32 z-scores cannot tell a smaller share of a feature's squares from none.
 RESOLUTION = 1e-5
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from omigraph.classify.base import Classifier, Fit
 from omigraph.graphs import gaussian
-from omigraph.graphs.distances import squared_euclidean
 from omigraph.limits import require_memory
 from omigraph.parallel import blocks, thread_count, thread_map
 from omigraph.preprocessing.prepared import Prepared
@@ -80,7 +79,7 @@ class Published(Classifier):
         return whole
 
     def _completed(self, fit: Fit, distances: list[np.ndarray], y: np.ndarray) -> Fit:
-        """Mark the samples that no label reaches, and give each its nearest labelled one's class."""
+        """Mark the samples that no label reaches, and let each follow its nearest label."""
         unreached = ~fit.scores.any(axis=1)
         if not unreached.any():
             return fit
@@ -126,7 +125,8 @@ class _Selections:
         positions = self._positions[number]
         # Few features make many ties, which float32 sums would break.
         precision = np.float32 if len(positions) > self._pool.shape[1] else np.float64
-        total = np.zeros((self._pool.shape[1],) * 2)
+        gram = np.zeros((self._pool.shape[1],) * 2)
         for span in blocks(len(positions), BLOCK_FEATURES):
-            total += squared_euclidean(self._pool[positions[span]].astype(precision, copy=False).T)
-        return total
+            block = self._pool[positions[span]].astype(precision, copy=False)
+            gram += block.T @ block
+        return np.maximum(np.add.outer(gram.diagonal(), gram.diagonal()) - 2 * gram, 0)

@@ -1,34 +1,34 @@
 """GSSL as published, with optimised weights, with fixed weights, and as a vote of single views."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from omigraph.classify.base import Fit, best_class
 from omigraph.classify.metrics import accuracy
 from omigraph.classify.published.base import INNER_FOLDS, Published
-from omigraph.classify.published.weights import Solution, optimise, solve
+from omigraph.classify.published.weights import optimise, solve
 from omigraph.classify.splits import Split
 from omigraph.classify.tuning import best_candidate
 from omigraph.graphs.gaussian import laplacian
 
 C_VALUES = 8
-
-Solver = Callable[[np.ndarray, np.ndarray, np.ndarray], Solution]
+# Inner folds only rank the values of c, so beta may be rougher there.
+INNER_TOLERANCE = 1e-3
 
 
 class OptimisedWeights(Published):
     """F = (I + sum_k beta_k L_k)^-1 Y, where beta >= 0 sums to c and minimises tr(Y'F)."""
 
     def decide(self, distances: list[np.ndarray], y: np.ndarray, classes: int) -> Fit:
-        return tuned(self.graphs(distances, y), y, classes, self.seed, optimise)
+        return tuned(self.graphs(distances, y), y, classes, self.seed, optimised=True)
 
 
 class FixedWeights(Published):
     """Eq. 23: every one of N views has beta = c / N."""
 
     def decide(self, distances: list[np.ndarray], y: np.ndarray, classes: int) -> Fit:
-        return tuned(self.graphs(distances, y), y, classes, self.seed, solve)
+        return tuned(self.graphs(distances, y), y, classes, self.seed)
 
 
 class Vote(Published):
@@ -36,7 +36,7 @@ class Vote(Published):
 
     def decide(self, distances: list[np.ndarray], y: np.ndarray, classes: int) -> Fit:
         graphs = self.graphs(distances, y, "connected")
-        singles = [tuned([graph], y, classes, self.seed, solve).scores for graph in graphs]
+        singles = [tuned([graph], y, classes, self.seed).scores for graph in graphs]
         scores = np.mean(singles, axis=0)
         return Fit(scores, best_class(scores, y))
 
@@ -48,7 +48,7 @@ def c_candidates(graphs: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def tuned(
-    graphs: Sequence[np.ndarray], y: np.ndarray, classes: int, seed: int, solver: Solver
+    graphs: Sequence[np.ndarray], y: np.ndarray, classes: int, seed: int, optimised: bool = False
 ) -> Fit:
     """The fit with the c that is most accurate on inner folds of these graphs."""
     laplacians = np.stack([laplacian(graph) for graph in graphs])
@@ -63,12 +63,15 @@ def tuned(
         seen, shares, predictions = split.labelling(y), equal, []
         targets = code[seen] * (seen >= 0)[:, None]
         for c in candidates:
-            solution = solver(laplacians, targets, c * shares)
+            problem = laplacians, targets, c * shares
+            solution = optimise(*problem, INNER_TOLERANCE) if optimised else solve(*problem)
             shares = solution.beta / c
             predictions.append(solution.scores[split.test] @ code.T)
         return list(best_class(np.stack(predictions), seen))
 
     c = candidates[best_candidate(y, INNER_FOLDS, seed, predict, accuracy)]
-    solution = solver(laplacians, code[y] * (y >= 0)[:, None], c * equal)
+    solution = (optimise if optimised else solve)(
+        laplacians, code[y] * (y >= 0)[:, None], c * equal
+    )
     scores = solution.scores @ code.T
     return Fit(scores, best_class(scores, y), view_weights=solution.beta / c, details={"c": c})

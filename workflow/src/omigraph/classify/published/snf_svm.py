@@ -9,12 +9,19 @@ from omigraph.graphs.snf import affinity, fuse, neighbour_count
 
 
 class FusedSVM(Published):
-    """The kernel is the fused network of all samples, scaled to a diagonal of ones."""
+    """The kernel is the fused network of all samples.
+
+    Fusion leaves half of each row on the diagonal, which would let the largest class take every
+    sample. So a sample's similarity to itself is cut to that of its closest neighbour.
+    """
 
     def decide(self, distances: list[np.ndarray], y: np.ndarray, classes: int) -> Fit:
         neighbours = neighbour_count(len(y) / 10, len(y))
         affinities = [affinity(own.astype(np.float32), neighbours) for own in distances]
-        kernel = 2 * fuse(affinities, neighbours).astype(float)
+        kernel = fuse(affinities, neighbours).astype(float)
+        np.fill_diagonal(kernel, 0)
+        np.fill_diagonal(kernel, kernel.max(axis=1))
+        kernel /= kernel.diagonal().mean()
         return tuned_svm(
             [lambda rows, columns: kernel[np.ix_(rows, columns)]], y, classes, self.seed
         )

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.linalg import blas, lapack
 from scipy.optimize import nnls
 
-TOLERANCE = 1e-6
 MAX_STEPS = 100
 
 
@@ -34,18 +33,20 @@ def solve(laplacians: np.ndarray, targets: np.ndarray, beta: np.ndarray) -> Solu
     return Solution(beta, blas.dtrsm(1, factor, whitened, lower=True, trans_a=1), factor, whitened)
 
 
-def optimise(laplacians: np.ndarray, targets: np.ndarray, start: np.ndarray) -> Solution:
+def optimise(
+    laplacians: np.ndarray, targets: np.ndarray, start: np.ndarray, tolerance: float = 1e-7
+) -> Solution:
     """Eq. 10 by Newton's method, over the non-negative beta with the same sum as `start`.
 
     The gradient is minus each view's roughness tr(F' L_k F). At the optimum the views with weight
-    are equally rough, and none is rougher.
+    are equally rough, within the relative `tolerance`, and none is rougher.
     """
     c, current = start.sum(), solve(laplacians, targets, start)
     for _ in range(MAX_STEPS):
         pulls = laplacians @ current.scores
         roughness = pulls.reshape(len(start), -1) @ current.scores.ravel()
         gap = c * (roughness.max() - roughness[current.beta > 0].min())
-        if gap <= TOLERANCE * c * roughness.max() + 1e-13 * current.objective:
+        if gap <= tolerance * c * roughness.max() + 1e-13 * current.objective:
             break
         step = _newton_point(current, pulls, c) - current.beta
         for length in 0.5 ** np.arange(30):
