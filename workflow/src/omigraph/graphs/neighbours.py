@@ -1,4 +1,8 @@
-"""A view's neighbour graph. It reads no label."""
+"""A view's neighbour graph, kept as its smoothest modes. It reads no label.
+
+Neighbours are sought along the view's leading principal axes, which drops most of the noise and
+most of the cost. Memory grows with the number of samples, never with its square.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,39 +10,130 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from omigraph.graphs.distances import nearest
+from omigraph.graphs.spectral import unit_rows
+from omigraph.parallel import matmul
 from omigraph.preprocessing.prepared import Prepared
+from omigraph.randomness import generator
 from omigraph.storage import load_arrays
 
+AXES = 40
+AXIS_ROUNDS = 2
 NEIGHBOURS = 10
+MODES = 64
+SMOOTHING = 20.0
+FILTER_DEGREE = 12
 
 
 @dataclass(frozen=True)
 class Graph:
-    """The symmetric weights between the samples of the view called `name`."""
+    """The graph of the view called `name`. Saved models store it, so its fields are a file format.
+
+    `coordinates` are the samples' directions along `axes`, and `radii` their distances to the last
+    of their `neighbours`. The products of the rows of `modes` approximate (I + SMOOTHING L)^-1
+    for the graph's Laplacian L. A sample's `position` is the mean of its neighbours' modes, so a
+    new sample is placed as the others were. `components` numbers the connected parts.
+    """
 
     name: str
-    weights: sparse.csr_array
+    axes: np.ndarray
+    coordinates: np.ndarray
+    radii: np.ndarray
+    neighbours: int
+    modes: np.ndarray
+    positions: np.ndarray
+    components: np.ndarray
+
+    def place(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The positions of new samples, and the component of each one's nearest neighbour."""
+        columns, near = _search(_directions(values, self.axes), self.coordinates, self.neighbours)
+        return _average(_links(columns, near, self.radii), self.modes), self.components[
+            columns[:, 0]
+        ]
 
 
 def view_graph(view: Prepared) -> Graph:
-    """Join each sample to its nearest by cosine distance."""
+    """Join each sample to its nearest by cosine distance, with locally scaled weights."""
     n = len(view.samples)
-    unit = view.values / np.maximum(np.linalg.norm(view.values, axis=1, keepdims=True), 1e-12)
-
-    def distances(rows: slice) -> np.ndarray:
-        block = np.maximum(1 - unit[rows] @ unit.T, 1e-6)
-        block[np.arange(len(block)), np.arange(n)[rows]] = np.inf
-        return block
-
-    k = min(NEIGHBOURS, n - 1)
-    columns, near = nearest(distances, n, k)
-    strength = np.exp(-near / np.sqrt(near[:, -1:] * near[columns, -1]))
-    weights = sparse.csr_array((strength.ravel(), columns.ravel(), k * np.arange(n + 1)), (n, n))
-    return Graph(view.name, weights + weights.T)
+    # A similarity's values are its leading axes already.
+    axes = principal_axes(view.values, AXES if view.affinity is None else len(view.features))
+    coordinates = _directions(view.values, axes)
+    neighbours = int(np.clip(n // 4, 2, NEIGHBOURS))
+    columns, near = _search(coordinates, coordinates, neighbours)
+    links = _links(columns, near, near[:, -1])
+    weights = links + links.T
+    modes = smooth_modes(weights)
+    positions = _average(links, modes)
+    scale = np.float32(np.sqrt(np.mean(positions**2) * modes.shape[1]) or 1)
+    edges = weights if view.affinity is None else view.affinity
+    components = connected_components(edges, directed=False)[1]
+    modes, positions = modes / scale, positions / scale
+    return Graph(
+        view.name, axes, coordinates, near[:, -1], neighbours, modes, positions, components
+    )
 
 
 def load_graphs(paths: Sequence[str | Path]) -> dict[str, Graph]:
     """Stored graphs by the names of their views."""
     return {graph.name: graph for graph in (Graph(**load_arrays(path)) for path in paths)}
+
+
+def principal_axes(values: np.ndarray, count: int) -> np.ndarray:
+    """Orthonormal columns that nearly span the leading principal axes, by subspace iteration."""
+    count = min(count, *values.shape)
+    scores = generator(0, "axes").standard_normal((len(values), count), np.float32)
+    for _ in range(AXIS_ROUNDS):
+        scores = np.linalg.qr(matmul(values, (scores.T @ values).T))[0]
+    return np.linalg.qr((scores.T @ values).T)[0]
+
+
+def smooth_modes(weights: sparse.csr_array) -> np.ndarray:
+    """The graph's slowest non-constant modes, each scaled by (1 + SMOOTHING eigenvalue)^-1/2.
+
+    A Chebyshev polynomial of the graph damps the fast modes of a random block. Unlike Lanczos'
+    method it costs the same on any graph, and finds repeated eigenvalues, as of separate parts.
+    """
+    root = np.sqrt(weights.sum(axis=1))[:, None]
+    normalised = sparse.csr_array(weights / root / root.T, dtype=np.float32)
+    n, constant = len(root), root / np.linalg.norm(root)
+    previous = generator(0, "modes").standard_normal((n, min(MODES, n - 1)), np.float32)
+    block = previous
+    if n > MODES + 1:
+        # This takes the eigenvalues from -1 to 2/3 into [-1, 1], where the polynomial stays small.
+        shifted = 1.2 * normalised + 0.2 * sparse.eye_array(n, dtype=np.float32)
+        block = shifted @ previous
+        for _ in range(FILTER_DEGREE - 1):
+            previous, block = block, 2 * (shifted @ block) - previous
+    basis = np.linalg.qr(np.hstack([constant, block]))[0][:, 1:]
+    values, rotation = np.linalg.eigh(basis.T @ (normalised @ basis))
+    modes = basis @ (rotation / np.sqrt(1 + SMOOTHING * (1 - values))) / root
+    return (modes - modes.mean(axis=0)).astype(np.float32)
+
+
+def _directions(values: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """A constant coordinate keeps lengths apart where there are only a few features."""
+    return unit_rows(np.column_stack([matmul(values, axes), np.ones(len(values), np.float32)]))
+
+
+def _search(points: np.ndarray, known: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    def distances(rows: slice) -> np.ndarray:
+        block = -points[rows] @ known.T
+        if points is known:
+            np.fill_diagonal(block[:, rows], np.inf)
+        return block
+
+    columns, negated_cosines = nearest(distances, len(points), k)
+    return columns, np.maximum(1 + negated_cosines, 1e-5)
+
+
+def _links(columns: np.ndarray, near: np.ndarray, radii: np.ndarray) -> sparse.csr_array:
+    """An outlier's links are weak, but never so weak that they vanish."""
+    strength = np.exp(-np.minimum(near / np.sqrt(near[:, -1:] * radii[columns]), 5))
+    starts = np.arange(0, columns.size + 1, columns.shape[1])
+    return sparse.csr_array((strength.ravel(), columns.ravel(), starts), (len(near), len(radii)))
+
+
+def _average(links: sparse.csr_array, modes: np.ndarray) -> np.ndarray:
+    return links @ modes / links.sum(axis=1)[:, None]

@@ -1,18 +1,43 @@
-"""GSSL with each view's linear and graph kernel weighted by the evidence."""
+"""The default GSSL: evidence-weighted kernels, three fields of scores, and their calibrated sum.
+
+A fit costs samples x basis x features and holds samples x basis numbers. The basis has at most
+MAX_BASIS samples, so both grow linearly with the cohort.
+"""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from omigraph.classify.base import Classifier, Fit, best_class
+from omigraph.classify.gssl import fields, readout
+from omigraph.classify.gssl.evidence import kernel_weights
+from omigraph.classify.gssl.kernels import Points, fused_kernel, subset
+from omigraph.classify.gssl.markers import choose_markers
+from omigraph.classify.gssl.predictor import Predictor
 from omigraph.graphs.neighbours import Graph, view_graph
+from omigraph.parallel import thread_map
 from omigraph.preprocessing.prepared import Prepared
+from omigraph.randomness import generator
+
+MIN_BASIS, MAX_BASIS = 400, 1000
+EVIDENCE_LABELS = 400
+PROBES = 200
+FIELDS = ("labelled", "spread", "marker")
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A fit, and what extends it to new samples: `basis` holds positions among the samples."""
+
+    fit: Fit
+    predictor: Predictor
+    basis: np.ndarray
 
 
 class DefaultGSSL(Classifier):
-    """F = K[:, l] (K[l, l] + s I)^-1 Y, with K a weighted sum of kernels."""
+    """A labelled sample's own answer is a held-out one: what the other labels say about it."""
 
     def __init__(
         self,
@@ -22,33 +47,85 @@ class DefaultGSSL(Classifier):
         graphs: Mapping[str, Graph] | None = None,
     ) -> None:
         super().__init__(views, settings, seed)
-        n = len(self.samples)
-        self.kernels = np.zeros((2 * len(views), n, n))
-        for number, view in enumerate(views):
-            weights = ((graphs or {}).get(view.name) or view_graph(view)).weights.toarray()
-            root = np.sqrt(weights.sum(axis=1))
-            smooth = np.linalg.inv(21 * np.eye(len(root)) - 20 * weights / np.outer(root, root))
-            rows = np.searchsorted(self.samples, view.samples)
-            for offset, kernel in enumerate((view.values @ view.values.T, smooth)):
-                kernel = kernel - kernel.mean(0) - kernel.mean(1)[:, None] + kernel.mean()
-                self.kernels[2 * number + offset][np.ix_(rows, rows)] = (
-                    kernel / kernel.diagonal().mean()
-                )
+        self.graphs = thread_map(lambda v: (graphs or {}).get(v.name) or view_graph(v), views)
+        self.cohort = [
+            Points.of(self.samples, view.samples, view.values, graph.positions)
+            for view, graph in zip(views, self.graphs, strict=True)
+        ]
 
     def fit(self, y: np.ndarray, classes: int) -> Fit:
-        rows = np.flatnonzero(y >= 0)
-        targets = np.eye(classes)[y[rows]]
-        shares = targets.mean(axis=0)
-        targets -= shares
-        parts = np.concatenate([self.kernels[:, rows][:, :, rows], np.eye(len(rows))[None]])
-        weights = np.full(len(parts), (targets.var() + 1e-6) / len(parts))
-        for _ in range(15):
-            inverse = np.linalg.inv(np.tensordot(weights, parts, 1))
-            dual = inverse @ targets
-            gain = np.tensordot(parts, dual @ dual.T) / classes / np.tensordot(parts, inverse)
-            weights = weights * np.sqrt(np.maximum(gain, 0)) + 1e-6
-        by_kernel = weights[:-1, None, None] * (self.kernels[:, :, rows] @ dual)
-        by_view = by_kernel[::2] + by_kernel[1::2]
-        scores = by_view.sum(axis=0) / np.sqrt(np.maximum(shares, 1e-9))
-        spread = by_view.var(axis=1).sum(axis=1) + 1e-30
-        return Fit(scores, best_class(scores, y), softmax(3 * scores, 1), spread / spread.sum())
+        return self.solve(y, classes).fit
+
+    def solve(self, y: np.ndarray, classes: int) -> Solution:
+        """Fit to the labels, as `fit` does, and keep the predictor."""
+        labels = fields.Labels.of(y, classes, self.seed)
+        order, count = self._priority(y), np.count_nonzero(y >= 0)
+        basis = order[: np.clip(count, MIN_BASIS, MAX_BASIS)]
+        anchors, judged = basis[:count], order[: min(count, EVIDENCE_LABELS)]
+        weights, noise = kernel_weights(subset(self.cohort, judged), labels.targets(y[judged])[1])
+        kernel = fused_kernel(self.cohort, subset(self.cohort, basis), weights)
+        markers = choose_markers(self.cohort, labels.labellings, classes, weights.sum(axis=1))
+        starts = fields.labelled_fields(kernel[:, : len(anchors)], anchors, noise, labels)
+        found = [
+            labels.joined(starts),
+            fields.spread_field(kernel, basis, noise, starts, labels),
+            fields.marker_field(self.cohort, anchors, markers, labels),
+        ]
+
+        shares = labels.targets(y)[2]
+        matrices, offsets = zip(
+            *(readout.discriminant(field.scores, y, shares) for field in found), strict=True
+        )
+        ratings = np.array([field.scores for field in found]) @ np.array(matrices)
+        ratings += np.array(offsets)[:, None]
+        held = np.concatenate([np.empty(0, int), *labels.held_out])
+        mix = readout.field_weights(ratings[:, held], y[held], shares)
+        labelled, spread, marked = (
+            field.dual @ matrix * weight
+            for field, matrix, weight in zip(found, matrices, mix, strict=True)
+        )
+        spread[: len(anchors)] += labelled
+        predictor = Predictor(weights, spread, markers[0], marked, mix @ np.array(offsets), shares)
+
+        # The spread field has fitted every sample, so the labelled one speaks for both.
+        unseen = replace(predictor, dual=labelled * (1 + mix[1] / mix[0]))
+        scores, unreached = np.tensordot(mix, ratings, 1), self._unreached(y)
+        fit = Fit(
+            scores,
+            best_class(scores, y),
+            predictor.probabilities(scores, unreached),
+            unseen.view_shares(
+                subset(self.cohort, order[-PROBES:]),
+                subset(self.cohort, anchors),
+                order[-PROBES:, None] == anchors,
+            ),
+            {"noise": noise, **dict(zip(FIELDS, mix.tolist(), strict=True))},
+            unreached,
+        )
+        return Solution(fit, predictor, basis)
+
+    def reached(self, y: np.ndarray) -> list[np.ndarray]:
+        """For each view, the components of its graph that hold a labelled sample."""
+        return [
+            np.unique(graph.components[points.rows[points.present & (y >= 0)]])
+            for points, graph in zip(self.cohort, self.graphs, strict=True)
+        ]
+
+    def _unreached(self, y: np.ndarray) -> np.ndarray:
+        linked = [
+            points.present & np.isin(graph.components, reached)[points.rows]
+            for points, graph, reached in zip(
+                self.cohort, self.graphs, self.reached(y), strict=True
+            )
+        ]
+        return np.asarray(~np.any(linked, axis=0))
+
+    def _priority(self, y: np.ndarray) -> np.ndarray:
+        """Labelled samples first, dealt in turn from each class and each set of views."""
+        traits = np.array([y, *(points.present for points in self.cohort)])
+        stratum = np.unique(traits, axis=1, return_inverse=True)[1]
+        lots = generator(self.seed, "basis").random(len(y))
+        grouped = np.lexsort((lots, stratum))
+        turn = np.empty(len(y), int)
+        turn[grouped] = np.arange(len(y)) - np.searchsorted(stratum[grouped], stratum[grouped])
+        return np.lexsort((lots, turn, y < 0))

@@ -1,0 +1,139 @@
+"""Three fields of class scores, each the minimiser of |F - Y|^2 + noise x F' K^-1 F.
+
+The labelled field fits the labels under the label-free kernel. The spread field fits, under the
+same kernel, the soft classes of all samples. The marker field fits the labels under a kernel on
+the features that they single out.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from omigraph.classify.base import UNLABELLED
+from omigraph.classify.gssl.kernels import Cohort, subset
+from omigraph.classify.gssl.markers import Markers, marker_kernel
+from omigraph.classify.gssl.readout import Standardiser, memberships
+from omigraph.classify.gssl.smoother import Smoother
+from omigraph.classify.splits import cross_validation
+from omigraph.parallel import matmul
+
+INNER_FOLDS = 5
+ENOUGH_HELD_OUT = 400
+MARKER_NOISE = 0.2
+SPREAD_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Field:
+    """`dual` holds the coefficients of the basis samples. `scores` are for every sample, and no
+    sample's own label has been fitted to make its score, unless it is alone in its class."""
+
+    dual: np.ndarray
+    scores: np.ndarray
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The labels, and the inner folds that each hide some of them."""
+
+    y: np.ndarray
+    classes: int
+    held_out: list[np.ndarray]
+
+    @classmethod
+    def of(cls, y: np.ndarray, classes: int, seed: int) -> "Labels":
+        """With many labels, one small fold is enough to judge the fields."""
+        divisible = np.where(np.bincount(y + 1)[y + 1] > 1, y, UNLABELLED)
+        count = np.count_nonzero(divisible >= 0)
+        folds = max(INNER_FOLDS, count // ENOUGH_HELD_OUT)
+        splits = cross_validation(divisible, folds, [0], seed) if count else []
+        needed = -(-ENOUGH_HELD_OUT * folds // max(count, 1))
+        return cls(y, classes, [split.test for split in splits[:needed]])
+
+    @property
+    def labellings(self) -> list[np.ndarray]:
+        """All labels, and then what each inner fold leaves."""
+        hidden = (np.isin(np.arange(len(self.y)), rows) for rows in self.held_out)
+        return [self.y, *(np.where(mask, UNLABELLED, self.y) for mask in hidden)]
+
+    def targets(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A labelling's labelled rows, their centred indicators, and the classes' shares."""
+        rows = np.flatnonzero(y >= 0)
+        indicators = np.eye(self.classes)[y[rows]]
+        return rows, indicators - indicators.mean(axis=0), indicators.mean(axis=0)
+
+    def joined(self, fields: Sequence[Field]) -> Field:
+        """From a field for each labelling: the first, with each fold's scores for what it hid."""
+        scores = fields[0].scores.copy()
+        for rows, field in zip(self.held_out, fields[1:], strict=True):
+            scores[rows] = field.scores[rows]
+        return Field(fields[0].dual, scores)
+
+
+def labelled_fields(
+    kernel: np.ndarray, basis: np.ndarray, noise: float, labels: Labels
+) -> list[Field]:
+    """A field for each labelling. `kernel` is between all samples and those at `basis`."""
+    return [_fit(kernel, basis, noise, labels, y) for y in labels.labellings]
+
+
+def marker_field(
+    cohort: Cohort, basis: np.ndarray, markers: Sequence[Markers], labels: Labels
+) -> Field:
+    """`markers` has an entry for each labelling, so that a hidden label has no say in them."""
+    fields = []
+    for own, y in zip(markers, labels.labellings, strict=True):
+        rows = np.arange(len(y)) if y is labels.y else np.flatnonzero(labels.y >= 0)
+        points, at = own.coordinates(subset(cohort, rows)), np.searchsorted(rows, basis)
+        kernel = marker_kernel(points, points[at], matmul(points, points[at].T))
+        field = _fit(kernel, at, MARKER_NOISE, labels, y if y is labels.y else y[rows])
+        scores = np.zeros((len(y), labels.classes))
+        scores[rows] = field.scores
+        fields.append(Field(field.dual, scores))
+    return labels.joined(fields)
+
+
+def spread_field(
+    kernel: np.ndarray, basis: np.ndarray, noise: float, starts: Sequence[Field], labels: Labels
+) -> Field:
+    """Give unlabelled samples soft classes, score each from all the others, and repeat.
+
+    No sample votes for itself, so a first guess survives only where its surroundings agree.
+    """
+    # Soft classes are less sure than labels.
+    smoother = Smoother(kernel, kernel[basis], 2 * noise + 0.6)
+    first = Standardiser.of(labels.joined(starts).scores)
+    fields = []
+    for start, y in zip(starts, labels.labellings, strict=True):
+        rows, targets, shares = labels.targets(y)
+        known, standard = targets + shares, first(start.scores)
+        for _ in range(SPREAD_ROUNDS):
+            soft = memberships(standard, shares)
+            soft[rows] = known
+            shares = soft.mean(axis=0)
+            dual = smoother.dual(soft - shares)
+            scores = smoother.left_out(soft - shares, dual)
+            standard = Standardiser.of(scores)(scores)
+        alone = _alone(y)
+        scores[alone] = kernel[alone] @ dual
+        fields.append(Field(dual, scores))
+    return labels.joined(fields)
+
+
+def _fit(
+    kernel: np.ndarray, basis: np.ndarray, noise: float, labels: Labels, y: np.ndarray
+) -> Field:
+    """Only the fit to all labels scores its labelled samples by leaving them out."""
+    rows, targets, _ = labels.targets(y)
+    smoother = Smoother(kernel[rows], kernel[basis], noise)
+    dual = smoother.dual(targets)
+    scores = (kernel @ dual.astype(np.float32)).astype(float)
+    if y is labels.y:
+        shared = ~_alone(y)[rows]
+        scores[rows[shared]] = smoother.left_out(targets, dual)[shared]
+    return Field(dual, scores)
+
+
+def _alone(y: np.ndarray) -> np.ndarray:
+    return np.asarray((y >= 0) & (np.bincount(y + 1)[y + 1] == 1))

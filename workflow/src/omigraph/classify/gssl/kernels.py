@@ -1,0 +1,106 @@
+"""The label-free kernels: for each view a linear, a radial and a graph kernel.
+
+Each is scaled so that it varies by about 1 between samples, and is 0 where a sample lacks the view.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from omigraph.parallel import blocks, thread_map
+
+KINDS = ("linear", "radial", "graph")
+RADIAL_SCALE = 1.6
+BLOCK_ROWS = 512
+
+
+@dataclass(frozen=True)
+class Points:
+    """Some samples as one view sees them.
+
+    `rows` gives each sample's row of `values` and of the graph `positions`, or -1 if it has none.
+    """
+
+    rows: np.ndarray
+    values: np.ndarray
+    positions: np.ndarray
+
+    @classmethod
+    def of(
+        cls, samples: np.ndarray, own: np.ndarray, values: np.ndarray, positions: np.ndarray
+    ) -> "Points":
+        """For `samples`, from arrays with a row for each of the sorted ids in `own`."""
+        rows = np.where(np.isin(samples, own), np.searchsorted(own, samples), -1)
+        return cls(rows, values, positions)
+
+    @property
+    def present(self) -> np.ndarray:
+        return self.rows >= 0
+
+    def gathered(self) -> "Points":
+        """The same samples, with a row for each in their order: zeros for those that lack one."""
+        values, positions = (self.take(array) for array in (self.values, self.positions))
+        return Points(np.where(self.present, np.arange(len(self.rows)), -1), values, positions)
+
+    def take(self, array: np.ndarray) -> np.ndarray:
+        """`array`, which has a row for each row of `values`, with a row for each sample."""
+        if np.array_equal(self.rows, np.arange(len(array))):
+            return array
+        if not len(array):
+            return np.zeros((len(self.rows), array.shape[1]), array.dtype)
+        taken = array[self.rows]
+        taken[~self.present] = 0
+        return taken
+
+
+Cohort = Sequence[Points]
+
+
+def subset(cohort: Cohort, which: np.ndarray | slice) -> list[Points]:
+    """Some of the samples. No values are copied."""
+    return [replace(points, rows=points.rows[which]) for points in cohort]
+
+
+def view_kernels(left: Points, right: Points) -> Iterator[np.ndarray]:
+    """One view's kernels between two sets of samples, in the order of KINDS."""
+    a, b = left.take(left.values), right.take(right.values)
+    linear = a @ b.T
+    linear /= a.shape[1]
+    yield linear
+    halves = [
+        np.where(points.present, np.einsum("ij,ij->i", x, x) / (2 * x.shape[1]), np.inf)
+        for points, x in ((left, a), (right, b))
+    ]
+    radial = linear - halves[0][:, None]
+    radial -= halves[1] - np.log(RADIAL_SCALE).item()
+    yield np.exp(radial, out=radial)
+    yield left.take(left.positions) @ right.take(right.positions).T
+
+
+def view_kernel(left: Points, right: Points, weights: np.ndarray) -> np.ndarray:
+    """The weighted sum of one view's kernels."""
+    parts = zip(weights.astype(np.float32), view_kernels(left, right), strict=True)
+    return np.asarray(sum(weight * kernel for weight, kernel in parts))
+
+
+def gains(cohort: Cohort, weights: np.ndarray) -> np.ndarray:
+    """The factors that give a sample with few views the prior variance of one with all."""
+    shares = weights.sum(axis=1) / weights.sum()
+    held = shares @ np.array([points.present for points in cohort])
+    return (np.maximum(held, 0.05) ** -0.5).astype(np.float32)
+
+
+def fused_kernel(cohort: Cohort, basis: Cohort, weights: np.ndarray) -> np.ndarray:
+    """The weighted sum over views and KINDS, plus 1 for an intercept."""
+    basis = [points.gathered() for points in basis]
+    factors = gains(cohort, weights), gains(basis, weights)
+    kernel = np.zeros((len(factors[0]), len(factors[1])), np.float32)
+
+    def fill(rows: slice) -> None:
+        for left, right, own in zip(subset(cohort, rows), basis, weights, strict=True):
+            kernel[rows] += view_kernel(left, right, own)
+        kernel[rows] = kernel[rows] * factors[0][rows, None] * factors[1] + 1
+
+    thread_map(fill, blocks(len(kernel), BLOCK_ROWS))
+    return kernel

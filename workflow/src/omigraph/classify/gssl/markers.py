@@ -1,0 +1,89 @@
+"""A kernel on the features that tell the classes apart, for classes that hang on a few."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from omigraph.classify.gssl.kernels import Cohort, Points
+from omigraph.parallel import blocks
+
+MARKERS = 400
+SHARPNESS = 3
+LINEAR_SHARE = 0.2
+BLOCK_CELLS = 2**20
+
+
+@dataclass(frozen=True)
+class Markers:
+    """For each view, some columns and their scales. The squares of all scales sum to 1."""
+
+    columns: list[np.ndarray]
+    scales: list[np.ndarray]
+
+    def by_view(self, cohort: Cohort) -> list[np.ndarray]:
+        """Each view's scaled markers. A view that a sample lacks is 0, the mean."""
+        return [
+            points.take(points.values.take(columns, axis=1) * scales)
+            for points, columns, scales in zip(cohort, self.columns, self.scales, strict=True)
+        ]
+
+    def coordinates(self, cohort: Cohort) -> np.ndarray:
+        return np.hstack(self.by_view(cohort))
+
+
+def marker_kernel(a: np.ndarray, b: np.ndarray, products: np.ndarray | None = None) -> np.ndarray:
+    """A Laplace kernel, a linear one and 1 for an intercept. `products` may stand in for a b'."""
+    products = a @ b.T if products is None else products
+    kernel = -2 * products
+    kernel += np.einsum("ij,ij->i", a, a)[:, None]
+    # The floor rounds off the kernel's peak, where a square root would magnify rounding errors.
+    kernel += np.einsum("ij,ij->i", b, b) + 0.01
+    np.exp(-np.sqrt(kernel, out=kernel), out=kernel)
+    kernel += LINEAR_SHARE * products + 1
+    return kernel
+
+
+def choose_markers(
+    cohort: Cohort, labellings: Sequence[np.ndarray], classes: int, view_weights: np.ndarray
+) -> list[Markers]:
+    """For each labelling, the features with most variance between classes, in trusted views."""
+    members = np.array(labellings)[:, None] == np.arange(classes)[:, None]
+    merits = [
+        weight * (explained(points, members) + 1e-6) ** SHARPNESS
+        for points, weight in zip(cohort, view_weights, strict=True)
+    ]
+    return [_best([merit[number] for merit in merits]) for number in range(len(labellings))]
+
+
+def explained(points: Points, members: np.ndarray) -> np.ndarray:
+    """The share of each feature's variance that lies between classes, less the share by chance.
+
+    `members` is labellings by classes by samples; one pass over the values serves them all.
+    """
+    used = np.flatnonzero(points.present & members.any(axis=(0, 1)))
+    indicators = members[:, :, used].astype(np.float32)
+    width = points.values.shape[1]
+    sums = np.zeros((*members.shape[:2], width), np.float32)
+    squares = np.zeros((len(members), width), np.float32)
+    for span in blocks(len(used), max(BLOCK_CELLS // width, 32)):
+        values = points.values[points.rows[used[span]]]
+        sums += np.tensordot(indicators[:, :, span], values, 1)
+        squares += indicators[:, :, span].sum(axis=1) @ values**2
+    sizes = indicators.sum(axis=2, keepdims=True)
+    total = np.maximum(sizes.sum(axis=1), 1)
+    grand = sums.sum(axis=1) ** 2 / total
+    between = (sums**2 / np.maximum(sizes, 1)).sum(axis=1) - grand
+    chance = (np.count_nonzero(sizes, axis=1) - 1) / np.maximum(total - 1, 1)
+    # The values are z-scores, so the added 0.01 matters only to a feature that is constant here.
+    return np.asarray(np.maximum(between / (squares - grand + 0.01 * total) - abs(chance), 0))
+
+
+def _best(merits: Sequence[np.ndarray]) -> Markers:
+    """Features that tie for the last place all go, so that their names decide nothing."""
+    pooled = np.concatenate(merits)
+    bar = np.partition(pooled, -MARKERS - 1)[-MARKERS - 1] if len(pooled) > MARKERS else 0
+    total = pooled[pooled > bar].sum()
+    columns = [np.flatnonzero(merit > bar) for merit in merits]
+    scales = [np.sqrt(merit[merit > bar] / total).astype(np.float32) for merit in merits]
+    return Markers(columns, scales)

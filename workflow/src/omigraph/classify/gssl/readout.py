@@ -1,0 +1,67 @@
+"""From the scores of several fields to log odds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from omigraph.classify.gssl.evidence import most_probable
+
+SHARPNESS = 2.0
+HARD = 0.5
+# Prior spreads of a field's log weight: shared by all fields, and its own.
+SHARED_SPREAD, OWN_SPREAD = 1.5, 1.0
+
+
+@dataclass(frozen=True)
+class Standardiser:
+    """Each class's mean and spread of score among samples whose labels the field did not see."""
+
+    mean: np.ndarray
+    spread: np.ndarray
+
+    @classmethod
+    def of(cls, scores: np.ndarray) -> "Standardiser":
+        return cls(scores.mean(axis=0), scores.std(axis=0) + 1e-6)
+
+    def __call__(self, scores: np.ndarray) -> np.ndarray:
+        return (scores - self.mean) / self.spread
+
+
+def memberships(standard: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Soft classes from standardised scores and the classes' shares."""
+    return np.asarray(softmax(SHARPNESS * standard + np.log(shares + 1e-300), axis=1))
+
+
+def discriminant(
+    scores: np.ndarray, y: np.ndarray, shares: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The matrix and offset that rate scores by their nearness to each class's mean score.
+
+    A boundary then lies midway between two classes however unequal their sizes. Unlabelled samples
+    count towards the means by their soft classes.
+    """
+    standardise = Standardiser.of(scores)
+    standard = standardise(scores)
+    soft = memberships(standard, shares)
+    soft[y >= 0] = (1 - HARD) * soft[y >= 0] + HARD * np.eye(len(shares))[y[y >= 0]]
+    means = soft.T @ standard / (soft.sum(axis=0)[:, None] + 1e-9)
+    matrix = (means / standardise.spread).T
+    return matrix, -standardise.mean @ matrix - np.sum(means**2, axis=1) / 2
+
+
+def field_weights(ratings: np.ndarray, y: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """The weights under which softmax(sum of weight x rating + log share) best predicts `y`.
+
+    `ratings` is fields by held-out samples by classes. The fit both mixes and calibrates.
+    """
+    count, truth = len(ratings), np.eye(len(shares))[y]
+
+    def derivatives(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        terms = weights[:, None, None] * ratings
+        fitted = softmax(terms.sum(axis=0) + np.log(shares + 1e-300), axis=1)
+        terms = terms - np.sum(terms * fitted, axis=2, keepdims=True)
+        return np.tensordot(terms, truth), np.tensordot(terms * fitted, terms, [(1, 2), (1, 2)])
+
+    spread = SHARED_SPREAD**2 + OWN_SPREAD**2 * np.eye(count)
+    return most_probable(derivatives, np.full(count, 1 / count), spread)
