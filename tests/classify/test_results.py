@@ -32,7 +32,7 @@ def hide(y, step=5):
 def test_scores_equal_scikit_learn_on_the_written_predictions():
     views, y = planted([50, 30, 20], shifts=[0.8, 0.6])
     found = tables("gssl", views, study_of(hide(y), folds=4, repeats=2))
-    assert tuple(found) == TABLES
+    assert list(found) == list(TABLES)
     pair = found["cv_predictions"]["label"], found["cv_predictions"]["predicted"]
     scores = found["scores"].set_index("metric")
     assert scores["value"].iloc[:3].tolist() == pytest.approx(

@@ -1,3 +1,4 @@
+import json
 import re
 
 from snakemake.common.configfile import load_configfile
@@ -14,8 +15,19 @@ PROVENANCE = [
 ]
 
 
+def typed(node):
+    """Snakemake hands over the numbers in `--config 'subtype={k: 3}'` as text."""
+    if isinstance(node, dict):
+        return {key: typed(value) for key, value in node.items()}
+    if isinstance(node, list):
+        return [typed(item) for item in node]
+    plain = isinstance(node, str) and re.fullmatch(r"(0|[1-9]\d*)(\.\d+)?|true|false|null", node)
+    return json.loads(node) if plain else node
+
+
 def checked_config(given):
     """The config with its defaults. One that names no datasets changes config/config.yaml."""
+    update_config(given, typed(dict(workflow.config_settings.config)))
     if "datasets" not in given:
         own = Path("config/config.yaml")
         base = load_configfile(own if own.exists() else ROOT / own)

@@ -1,5 +1,4 @@
 # Memory, time and threads from the size of a job's input. Each retry doubles the first two.
-import json
 import math
 
 from omigraph.settings import TOP_VARIANCE

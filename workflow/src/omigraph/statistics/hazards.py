@@ -25,7 +25,7 @@ COLUMNS = [
     "model", "variable", "level", "reference", "samples", "events", "hazard_ratio", "lower",
     "upper", "p", "p_variable", "p_proportional", "note",
 ]  # fmt: skip
-_DIVERGED = 30  # A log ratio or its standard error, per level or standard deviation.
+_DIVERGED = 30  # The standard error of a log ratio, per level or standard deviation.
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ def _fit(
 ) -> tuple[float, pd.DataFrame | None]:
     """The log partial likelihood and, per design column, its interval, p and proportionality."""
     from lifelines import CoxPHFitter  # slow to import
-    from lifelines.exceptions import ConvergenceError
+    from lifelines.exceptions import ConvergenceError, ConvergenceWarning
     from lifelines.statistics import proportional_hazard_test
 
     columns = [column for variable in coded for column in variable.design.values()]
@@ -155,11 +155,12 @@ def _fit(
     if np.linalg.matrix_rank(centred, tol=1e-6) < len(terms):
         raise NotTestable("one variable is determined by the others")
     with warnings.catch_warnings(action="ignore"):
+        warnings.filterwarnings("error", "Newton-Raphson")
         try:
             fit = CoxPHFitter().fit(data, "time", "event", strata="stratum")
-        except ConvergenceError:
+        except (ConvergenceError, ConvergenceWarning):
             fit = None
-        if fit is None or not (np.abs([fit.params_, fit.standard_errors_]) < _DIVERGED).all():
+        if fit is None or not (fit.standard_errors_ < _DIVERGED).all():
             raise NotTestable("the variables order the events perfectly, so the fit diverges")
         if not estimates:
             return fit.log_likelihood_, None

@@ -40,10 +40,9 @@ def markers(
             # Rounded, so that equal effects go by name on any machine.
             best = np.argsort(-np.abs(effects[row]).astype(np.float32), kind="stable")[:top]
             count = np.sum(fdr[row] < ALPHA)
+            numbers = np.column_stack([effects[row], means[row], p[row], fdr[row]])
             found += [
-                (view.name, cluster, rank, view.features[j])
-                + tuple(table[row, j] for table in (effects, means, p, fdr))
-                + (count,)
+                (view.name, cluster, rank, view.features[j], *numbers[j], count)
                 for rank, j in enumerate(best, 1)
             ]
             profiles += [

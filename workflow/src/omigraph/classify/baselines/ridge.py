@@ -111,7 +111,10 @@ class Ridge(Concatenated):
         self, labellings: Sequence[np.ndarray], penalties: Sequence[float], classes: int
     ) -> list[np.ndarray]:
         """Solve the normal equations, with a column for each class of each labelling."""
-        weights = np.zeros((len(self.samples), len(labellings)), np.float32)
+        used = np.max(labellings, axis=0) >= 0
+        values = self.values if used.mean() > 0.8 else self.values[used]
+        labellings = labellings if values is self.values else [y[used] for y in labellings]
+        weights = np.zeros((len(values), len(labellings)), np.float32)
         for column, y in zip(weights.T, labellings, strict=True):
             column[y >= 0] = balanced_weights(y[y >= 0])
         weights = np.repeat(weights, classes, axis=1)
@@ -124,13 +127,13 @@ class Ridge(Concatenated):
         def back(columns: np.ndarray) -> np.ndarray:
             weighted = weights * (columns - mean(columns).astype(np.float32))
             parts = blocks(len(weighted), 2048)
-            return sum(thread_map(lambda rows: weighted[rows].T @ self.values[rows], parts)).T
+            return sum(thread_map(lambda rows: weighted[rows].T @ values[rows], parts)).T
 
         coefficients = _conjugate_gradients(
-            lambda trial: back(matmul(self.values, trial)) + ridges * trial, back(targets)
+            lambda trial: back(matmul(values, trial)) + ridges * trial, back(targets)
         )
-        fitted = matmul(self.values, coefficients)
-        return np.hsplit(fitted - mean(fitted) + mean(targets), len(labellings))
+        intercepts = mean(targets) - mean(matmul(values, coefficients))
+        return np.hsplit(matmul(self.values, coefficients) + intercepts, len(labellings))
 
 
 def _conjugate_gradients(

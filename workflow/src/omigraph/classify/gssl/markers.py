@@ -10,7 +10,7 @@ from omigraph.parallel import blocks
 
 MARKERS = 400
 SHARPNESS = 3
-LINEAR_SHARE = 0.2
+LINEAR_SHARE = 0.5
 BLOCK_CELLS = 2**20
 
 

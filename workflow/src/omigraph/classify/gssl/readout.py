@@ -10,7 +10,7 @@ from omigraph.classify.gssl.evidence import most_probable
 SHARPNESS = 2.0
 HARD = 0.5
 # Prior spreads of a field's log weight: shared by all fields, and its own.
-SHARED_SPREAD, OWN_SPREAD = 1.5, 1.0
+SHARED_SPREAD, OWN_SPREAD = 1.5, 0.8
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ _BLOCK = 128
 
 @dataclass(frozen=True)
 class Outcomes:
-    """Survival sorted by time. Row p of `dealt` gives each sample's place in it in permutation p."""
+    """Survival sorted by time. A row of `dealt` is a permutation: each sample's place in it."""
 
     time: np.ndarray
     event: np.ndarray

@@ -1,0 +1,13 @@
+from omigraph.classify.loading import load_experiment
+from omigraph.classify.results import method_tables
+from omigraph.classify.validation import fold_results
+from omigraph.job import job
+from omigraph.storage import load_arrays, write_table
+
+with job(snakemake):
+    experiment = load_experiment(snakemake.wildcards.method, snakemake.input, snakemake.params)
+    classifier, study = experiment.classifier(), experiment.study
+    folds = [fold for path in snakemake.input.chunks for fold in load_arrays(path)]
+    folds = folds or fold_results(classifier, study, study.splits())
+    for name, table in method_tables(classifier, study, folds).items():
+        write_table(table, snakemake.output[name])

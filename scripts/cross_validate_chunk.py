@@ -1,0 +1,10 @@
+from omigraph.classify.loading import load_experiment
+from omigraph.classify.validation import fold_results
+from omigraph.job import job
+from omigraph.storage import save_arrays
+
+with job(snakemake):
+    experiment = load_experiment(snakemake.wildcards.method, snakemake.input, snakemake.params)
+    study, chunk = experiment.study, (int(snakemake.wildcards.chunk), snakemake.params.chunks)
+    folds = fold_results(experiment.classifier(), study, study.splits(), *chunk)
+    save_arrays(folds, snakemake.output[0])

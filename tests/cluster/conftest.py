@@ -1,0 +1,34 @@
+"""A throw-away SLURM on loopback. These tests never use a cluster that they did not start."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SLURM_UP = Path(__file__).with_name("slurm-up.sh")
+
+
+@pytest.fixture(scope="session")
+def conda_prefix():
+    folder = os.environ.get("OMIGRAPH_CONDA_PREFIX")
+    if not folder:
+        pytest.skip("OMIGRAPH_CONDA_PREFIX is not set; .ci/run shows what these tests need")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def slurm(conda_prefix, tmp_path_factory):
+    """The environment variables that reach the cluster."""
+    folder = tmp_path_factory.mktemp("slurm")
+    environment = {**os.environ, "SLURM_DIR": str(folder), "SLURM_CPUS": "3"}
+    try:
+        subprocess.run([SLURM_UP, "up"], env=environment, check=True, stdout=subprocess.DEVNULL)
+        yield {
+            **environment,
+            "SLURM_CONF": str(folder / "slurm.conf"),
+            "PATH": f"{folder / 'bin'}{os.pathsep}{environment['PATH']}",
+            "SNAKEMAKE_CONDA_PREFIX": str(conda_prefix),
+        }
+    finally:
+        subprocess.run([SLURM_UP, "down"], env=environment, check=True)

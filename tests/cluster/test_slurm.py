@@ -1,0 +1,127 @@
+import shutil
+import subprocess
+import time
+
+import pandas as pd
+import pytest
+import yaml
+
+from projects import Workflow, answers, modified, repository_copy, small_project
+
+QUICK_POLLING = ["--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1"]
+
+
+class Cluster:
+    """`snakemake --profile slurm`, from the root of a fresh copy of the repository."""
+
+    def __init__(self, folder, environment):
+        self.folder, self.environment = repository_copy(folder), environment
+        self.results, self.log = folder / "results", folder / "terminal.txt"
+
+    def start(self, config, *arguments):
+        (self.folder / "project.yaml").write_text(yaml.safe_dump(config))
+        command = ["snakemake", *arguments, "--profile", "slurm", *QUICK_POLLING]
+        with self.log.open("w") as log:
+            return subprocess.Popen(
+                [*command, "--configfile", "project.yaml"],
+                cwd=self.folder,
+                env=self.environment,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+            )
+
+    def finish(self, driver, succeeds=True):
+        try:
+            assert (driver.wait(900) == 0) == succeeds, self.log.read_text()[-6000:]
+        finally:
+            driver.kill()
+        return self.log.read_text()
+
+    def ask(self, *command):
+        return subprocess.check_output(command, env=self.environment, text=True).splitlines()
+
+    def running(self, rule):
+        """The ids of the running jobs of rules whose names start so."""
+        jobs = [line.split(maxsplit=1) for line in self.ask("squeue", "-htR", "-o", "%i %k")]
+        return [number for number, comment in jobs if comment.startswith(f"rule_{rule}")]
+
+    def wait_for(self, condition):
+        deadline = time.monotonic() + 300
+        while not (found := condition()):
+            assert time.monotonic() < deadline, self.log.read_text()[-6000:]
+            time.sleep(0.2)
+        return found
+
+
+@pytest.fixture
+def cluster(slurm, tmp_path):
+    return Cluster(tmp_path, slurm)
+
+
+@pytest.fixture(scope="module")
+def local(slurm, tmp_path_factory):
+    """The answers of a local run on two cores, without conda."""
+    workflow = Workflow(tmp_path_factory.mktemp("local"))
+    workflow.run(small_project(workflow.folder), cores=2)
+    return answers(workflow.results)
+
+
+def test_a_cluster_gives_the_local_answers_and_a_bad_dataset_fails_alone(cluster, local):
+    config = small_project(cluster.folder)
+    config["classify"]["chunks"] = 2
+    config["subtype"] = {"chunks": 2}
+    config["datasets"]["broken"] = {"views": {"rna": {"path": "absent.tsv"}}}
+    printed = cluster.finish(cluster.start(config), succeeds=False)
+
+    assert printed.count("Input error: ") == 1
+    assert "absent.tsv" in printed.partition("Input error: ")[2]
+    assert "submitted with SLURM jobid" in printed
+    assert "Activating conda environment" in printed
+    assert answers(cluster.results) == local
+    assert "</html>" in (cluster.results / "mine/report.html").read_text()
+    jobs = pd.read_csv(cluster.results / "provenance/jobs.tsv", sep="\t")
+    assert (jobs["peak_mb"] < jobs["requested_mb"]).all()
+    assert "OUT_OF_MEMORY" not in printed
+
+
+def test_a_job_killed_for_memory_succeeds_on_retry(cluster):
+    config = small_project(cluster.folder)
+    target = "results/mine/work/prepared/top/rna.npz"
+    cluster.finish(cluster.start(config, target, "--executor", "local", "--cores", "2"))
+    expected = (cluster.folder / target).read_bytes()
+    (cluster.folder / target).unlink()
+
+    cluster.finish(cluster.start({**config, "memory_factor": 0.22}, target))
+    assert (cluster.folder / target).read_bytes() == expected
+    logs = sorted(cluster.folder.glob(".snakemake/slurm_logs/rule_preprocess/**/*.log"))
+    assert "exceeded memory limit" in logs[0].read_text().lower()
+    jobs = pd.read_csv(cluster.results / "provenance/jobs.tsv", sep="\t")
+    assert jobs.loc[jobs["rule"] == "preprocess", "requested_mb"].item() > 250
+
+
+def test_a_cancelled_job_and_a_killed_driver_cost_only_unfinished_work(cluster, local):
+    config = small_project(cluster.folder)
+    clusters = cluster.results / "mine/subtype/fhclust/clusters.tsv"
+    target = "results/mine/subtype/fhclust/tests.tsv"
+    driver = cluster.start(config, target)
+    try:
+        cluster.ask("scancel", cluster.wait_for(lambda: cluster.running("preprocess"))[0])
+        cluster.wait_for(lambda: cluster.running("subtype"))
+    finally:
+        driver.kill()
+        driver.wait()
+    assert "CANCELLED" in cluster.log.read_text()
+    cluster.ask("scancel", "--partition=main")
+    cluster.wait_for(lambda: not cluster.ask("squeue", "-h"))
+    shutil.rmtree(clusters.parent, ignore_errors=True)
+    complete = modified(cluster.results)
+    assert "mine/work/prepared/top/rna.npz" in complete
+    clusters.parent.mkdir(parents=True)
+    clusters.write_text("sample\tcluster\nsim01\t")  # As a job leaves it that dies while writing.
+
+    cluster.finish(cluster.start(config, "--unlock"))
+    cluster.finish(cluster.start(config, target))
+    assert complete.items() <= modified(cluster.results).items()
+    for table in ("clusters", "tests"):
+        path = f"subtype/fhclust/{table}.tsv"
+        assert (cluster.results / "mine" / path).read_text() == local[path]

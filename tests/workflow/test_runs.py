@@ -1,0 +1,137 @@
+"""One small project, run once on one core and then examined."""
+
+import hashlib
+import re
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+
+from omigraph import GSSL, FHClust
+from omigraph.storage import read_table
+from projects import Workflow, answers, repository_copy, small_project
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """The workflow after its run, the config, and what the run printed."""
+    checkout = repository_copy(tmp_path_factory.mktemp("checkout"))
+    workflow = Workflow(tmp_path_factory.mktemp("a project"), checkout)
+    config = small_project(workflow.folder)
+    return workflow, config, workflow.run(config, cores=1)
+
+
+def pending(workflow, config):
+    """The rules that a run would start."""
+    return set(re.findall(r"^(?:local)?rule (\w+):", workflow.run(config, "--dry-run"), re.M))
+
+
+def test_only_the_users_dataset_runs_and_the_report_is_named(finished):
+    workflow, _, printed = finished
+    folders = {path.name for path in workflow.results.iterdir() if path.is_dir()}
+    assert folders == {"mine", "provenance", "summary"}
+    assert f"Report: {workflow.results / 'report.html'}" in printed
+
+
+def test_rules_and_estimators_agree(finished):
+    workflow, config, _ = finished
+    dataset = config["datasets"]["mine"]
+
+    def read(path):
+        return pd.read_csv(workflow.folder / path, sep="\t", index_col=0)
+
+    views = {name: read(view["path"]).T for name, view in dataset["views"].items()}
+    clusters = read("results/mine/subtype/fhclust/clusters.tsv")["cluster"]
+    assert FHClust().fit(views).labels_.to_dict() == clusters.to_dict()
+
+    model = GSSL().fit(views, read(dataset["samples"])["label"])
+    predicted = read("results/mine/classify/gssl/predictions.tsv")["predicted"]
+    assert len(predicted) > 20
+    assert model.transduction_[predicted.index].to_dict() == predicted.to_dict()
+    weights = read("results/mine/classify/gssl/view_weights.tsv")["weight"]
+    assert model.view_weights_.to_dict() == pytest.approx(weights.to_dict(), abs=1e-4)
+
+
+def test_two_cores_and_another_order_of_views_give_the_same_answers(finished, workflow):
+    config = small_project(workflow.folder)
+    dataset = config["datasets"]["mine"]
+    dataset["views"] = dict(reversed(dataset["views"].items()))
+    workflow.run(config, cores=2)
+    assert answers(workflow.results) == answers(finished[0].results)
+
+
+def test_a_changed_setting_reruns_only_what_reads_it(finished):
+    workflow, config, _ = finished
+    assert not pending(workflow, config)
+
+    label_free = {"read_view", "preprocess", "view_graph", "fuzzy_relation"}
+    folds = pending(workflow, {**config, "classify": {**config["classify"], "folds": 4}})
+    assert "cross_validate" in folds
+    assert not folds & {*label_free, "subtype", "subtype_stability"}
+
+    fixed_k = pending(workflow, {**config, "subtype": {"k": 2}})
+    assert "subtype" in fixed_k
+    assert not fixed_k & {*label_free, "cross_validate"}
+
+    for change in ({"clinical": ["age"]}, {"label": "subtype"}):
+        dataset = {**config["datasets"]["mine"], **change}
+        rules = pending(workflow, {**config, "datasets": {"mine": dataset}})
+        assert rules
+        assert not rules & {*label_free, "subtype"}
+
+
+@pytest.mark.parametrize(
+    ("module", "reruns", "spared"),
+    [
+        ("subtype/fhclust/method.py", "subtype", {"preprocess", "cross_validate"}),
+        ("classify/gssl/classifier.py", "cross_validate", {"preprocess", "subtype"}),
+        ("subtype/rivals/pins.py", None, {"all"}),
+    ],
+)
+def test_a_library_edit_reruns_only_its_users(finished, tmp_path, module, reruns, spared):
+    workflow, config, _ = finished
+    path = workflow.checkout / "workflow/src/omigraph" / module
+    shutil.copy2(path, tmp_path / "before.py")
+    path.write_text(path.read_text() + "EDITED = True\n")
+    try:
+        rules = pending(workflow, config)
+    finally:
+        shutil.copy2(tmp_path / "before.py", path)
+    assert reruns is None or reruns in rules
+    assert not rules & spared
+
+
+def test_provenance(finished):
+    workflow, _, _ = finished
+    folder = workflow.results / "provenance"
+    inputs = read_table(folder / "inputs.tsv").set_index("path")["sha256"].to_dict()
+    assert inputs == {
+        f"my data/{path.name}": hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in (workflow.folder / "my data").iterdir()
+    }
+    assert yaml.safe_load((folder / "config.yaml").read_text())["classify"]["repeats"] == 3
+    assert re.match(r"# Workflow commit: [0-9a-f]{40}\n", (folder / "config.yaml").read_text())
+    versions = pd.read_csv(folder / "versions.tsv", sep="\t", index_col=0)["version"]
+    assert versions["pandas"] == pd.__version__
+    jobs = read_table(folder / "jobs.tsv")
+    assert {"preprocess", "subtype", "cross_validate"} <= set(jobs["rule"])
+    assert (jobs["peak_mb"] < jobs["requested_mb"]).all()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"views": {"rna": {"path": "my data/rma.tsv"}}}, "rma.tsv"),
+        ({"clinical": ["age", "stgae"]}, "Did you mean 'stage'?"),
+        ({"lable": "label"}, "Did you mean 'label'?"),
+    ],
+)
+def test_a_mistake_gets_one_message_before_any_analysis(workflow, change, words):
+    config = small_project(workflow.folder)
+    config["datasets"]["mine"] |= change
+    printed = workflow.run(config, succeeds=False)
+    assert words in printed.strip().rpartition("Input error: ")[2]
+    assert printed.count("Input error: ") <= 1
+    assert "Traceback" not in printed
+    assert not list(workflow.results.glob("mine/work/prepared/*/*"))

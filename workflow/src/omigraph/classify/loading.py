@@ -1,0 +1,24 @@
+"""An experiment from the files that earlier stages stored."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from omigraph.classify.study import load_study
+from omigraph.classify.validation import Experiment
+from omigraph.graphs.neighbours import load_graphs
+from omigraph.preprocessing.prepared import all_samples, load_views
+
+
+def load_experiment(method: str, files: Mapping[str, Any], params: Mapping[str, Any]) -> Experiment:
+    """`files` names the `views`, their `graphs` and the `sheet`; `params` the `design` and `settings`.
+
+    A view with groups of features is taken from `whole`, if given, so that no variance filter has
+    thinned its groups.
+    """
+    views, graphs = load_views(files["views"]), load_graphs(files["graphs"])
+    for position, whole in enumerate(load_views(files.get("whole") or [])):
+        if whole.groups:
+            views[position] = whole
+            graphs.pop(whole.name, None)
+    study = load_study(files["sheet"], params["design"], all_samples(views))
+    return Experiment(method, views, params["settings"], study, graphs)

@@ -1,0 +1,68 @@
+"""How well a classifier did on samples whose labels it did not see."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import FigureBase
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from omigraph.plots.style import GREY, INK, PALE, dashes, short
+
+GUIDE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 0.8}
+WHOLE = -0.02, 1.02
+
+
+def roc_curves(figure: FigureBase, roc: pd.DataFrame, colours: Mapping[Any, str]) -> None:
+    """Each of the classes in `colours` against the rest."""
+    axes = _square(figure, "False positives (1 - specificity)", "Sensitivity")
+    lines, names = [], []
+    for place, (name, colour) in enumerate(colours.items()):
+        if len(curve := roc[roc["class"] == name]):
+            rates = curve["false_positive_rate"], curve["true_positive_rate"]
+            lines += axes.plot(*rates, color=colour, linestyle=dashes(place), linewidth=1.5)
+            names.append(short(name, 18))
+    figure.legend(lines, names, loc="outside right upper", fontsize=8, labelspacing=0.3)
+
+
+def calibration_curve(figure: FigureBase, calibration: pd.DataFrame) -> None:
+    """A point for each band of confidence, with an area that grows with its predictions."""
+    axes = _square(figure, "Stated confidence", "Predictions that were right")
+    sizes = 12 + 160 * calibration["count"] / calibration["count"].sum()
+    axes.plot(calibration["confidence"], calibration["accuracy"], color=INK, linewidth=1)
+    axes.scatter(calibration["confidence"], calibration["accuracy"], sizes, INK, clip_on=False)
+
+
+def learning_curve(figure: FigureBase, curve: pd.DataFrame, chance: float) -> None:
+    """Balanced accuracy, with its interval, by the number of labels to learn from."""
+    axes = figure.subplots()
+    axes.fill_between(curve["labelled"], curve["low"], curve["high"], color=PALE, linewidth=0)
+    axes.plot(curve["labelled"], curve["balanced_accuracy"], "o-", color=INK, markersize=4)
+    axes.axhline(chance, **GUIDE)
+    axes.text(1, chance, "chance", transform=axes.get_yaxis_transform(), ha="right", va="bottom")
+    axes.set(xlabel="Labelled training samples", ylabel="Balanced accuracy", ylim=WHOLE)
+    axes.set_xlim(left=0)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def shuffled_scores(figure: FigureBase, permutation: pd.DataFrame) -> None:
+    """The score with the real labels, against the scores with shuffled ones."""
+    axes, scores = figure.subplots(), permutation["balanced_accuracy"]
+    counts, edges = np.histogram(scores[1:].clip(0, 1), 50, (0, 1))
+    axes.stairs(counts, edges, fill=True, color=GREY, label="Shuffled labels")
+    axes.axvline(scores[0], color=INK, label="Real labels")
+    axes.set(xlabel="Balanced accuracy", ylabel="Shuffles", xlim=WHOLE)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    figure.legend(loc="outside upper center", ncols=2)
+
+
+def _square(figure: FigureBase, xlabel: str, ylabel: str) -> Axes:
+    axes, ticks = figure.subplots(), np.linspace(0, 1, 5)
+    axes.plot([0, 1], [0, 1], **GUIDE)
+    axes.set(xlabel=xlabel, ylabel=ylabel, xticks=ticks, yticks=ticks, xlim=WHOLE, ylim=WHOLE)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+    return axes
