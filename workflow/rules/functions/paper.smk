@@ -1,5 +1,5 @@
-PAPER = config["paper"]
 PAPER_METHODS = list(dict.fromkeys(["fhclust_paper", *PAPER["methods"]]))
+PAPER_MODULES = [entry.module for entry in SUBTYPE_METHODS.values()]
 # The patients and subtypes of the cohorts that stand in for real ones.
 PAPER_SIMULATIONS = {"paper_sim_a": (100, 2), "paper_sim_b": (140, 3), "paper_sim_c": (180, 4)}
 PAPER_FILES = {
@@ -34,11 +34,6 @@ def simulated_entry(dataset):
         "survival": {"time": "time", "event": "event"},
         "clinical": ["age", "sex", "stage"],
     }
-
-
-def fhclust_items(kind, numbers):
-    forms = ("pdf", "png", "tsv")
-    return [f"results/paper/fhclust/{kind}{n}.{form}" for n in numbers for form in forms]
 
 
 PAPER_COHORTS = paper_cohorts()

@@ -21,7 +21,7 @@ def compare(
     survival: pd.DataFrame,
     clinical: pd.DataFrame,
     methods: Sequence[str],
-    permutations: int,
+    permutations: int | None,
     seed: int,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row per method and `view` (empty for all together), and a row of counts per view.

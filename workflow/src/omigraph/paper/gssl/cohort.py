@@ -5,8 +5,9 @@ controls: known exactly, one score would classify 77% rightly, and all three 90%
 follow that score, on top of noise and of factors unrelated to diagnosis.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,9 @@ from scipy.special import expit, ndtri
 from omigraph.errors import InputError, listing
 from omigraph.paper.claims import Claim
 from omigraph.preprocessing.prepare import prepare
-from omigraph.preprocessing.prepared import Prepared
+from omigraph.preprocessing.prepared import Prepared, all_samples, load_views
 from omigraph.randomness import generator
+from omigraph.reading import annotations
 from omigraph.subtype.lloyd import kmeans
 from omigraph.view import View
 
@@ -74,6 +76,20 @@ class Cohort:
         return replace(claim, holds=None) if self.simulated else claim
 
 
+def load_cohort(files: Mapping[str, Any], dataset: Mapping[str, Any]) -> Cohort:
+    """A user's dataset. `files` names its `sheet`, and its views with `all` and `top` features."""
+    views = load_views(files["all"])
+    sheet = annotations.load_sheet(files["sheet"]).reindex(all_samples(views))
+    return Cohort(
+        dataset["name"],
+        bool(dataset["simulated"]),
+        views,
+        load_views(files["top"]),
+        annotations.labels(sheet, dataset["label"]),
+        annotations.variables(sheet, dataset["clinical"]),
+    )
+
+
 def simulated_cohort(seed: int, reduced: bool = False) -> Cohort:
     """80 patients and 104 controls. Age and sex follow the paper's summary, and affect nothing."""
     rng = generator(seed, "imaging cohort")
@@ -106,7 +122,9 @@ def simulated_cohort(seed: int, reduced: bool = False) -> Cohort:
         View("snp", samples, loci, np.asarray(alleles, np.int8), "genotype"),
     ]
     clinical = {
-        "age": np.where(ill, rng.normal(33.75, 10.55, len(ill)), rng.normal(32.37, 11.06, len(ill))),
+        "age": np.where(
+            ill, rng.normal(33.75, 10.55, len(ill)), rng.normal(32.37, 11.06, len(ill))
+        ),
         "sex": np.where(rng.random(len(ill)) < np.where(ill, 60 / 80, 66 / 104), "male", "female"),
     }
     return Cohort(
@@ -129,5 +147,7 @@ def _atlas(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray
     half, mirror = np.unique(np.c_[abs(points[:, 0]), points[:, 1:]], axis=0, return_inverse=True)
     parcels = kmeans(half, REGIONS // 2, rng, 1)[0][mirror]
     sides = np.where(points[:, 0] < 0, "L", "R")
-    regions = [f"Parcel {parcel + 1:02} {side}" for parcel, side in zip(parcels, sides, strict=True)]
+    regions = [
+        f"Parcel {parcel + 1:02} {side}" for parcel, side in zip(parcels, sides, strict=True)
+    ]
     return inside, np.array([f"{x:g},{y:g},{z:g}" for x, y, z in points]), np.array(regions)

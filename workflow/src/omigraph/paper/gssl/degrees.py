@@ -39,12 +39,16 @@ def reproduce(cohort: Cohort, folder: Path, seed: int) -> list[Claim]:
             edges[name, kind] = 100 * np.mean(graphs[0][np.triu_indices(len(y), 1)] > 0)
             sweeps.append(_sweep(graphs, splits, y))
     publish(figure, pd.concat(tables), folder / "figS2", "Fig. S2. Degrees", cohort.note)
-    telling = [inside >= outside for inside, outside, chance in sweeps if max(inside, outside) > chance]
+    telling = [
+        inside >= outside for inside, outside, chance in sweeps if max(inside, outside) > chance
+    ]
     return [
         Claim(
             "Disconnected graphs are sparser than connected ones",
             "sparser",
-            ", ".join(f"{VIEWS[v]} {edges[v, DSC]:.0f}% against {edges[v, CON]:.0f}%" for v in VIEWS)
+            ", ".join(
+                f"{VIEWS[v]} {edges[v, DSC]:.0f}% against {edges[v, CON]:.0f}%" for v in VIEWS
+            )
             + " of pairs joined",
             cohort.data,
             all(edges[view, DSC] < edges[view, CON] for view in VIEWS),

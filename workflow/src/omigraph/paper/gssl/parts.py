@@ -5,7 +5,15 @@ from pathlib import Path
 import pandas as pd
 
 from omigraph.paper.claims import Claim, claims_table
-from omigraph.paper.gssl import degrees, integration, integration_claims, iris, multiview, regions, spirals
+from omigraph.paper.gssl import (
+    degrees,
+    integration,
+    integration_claims,
+    iris,
+    multiview,
+    regions,
+    spirals,
+)
 from omigraph.paper.gssl.cohort import Cohort
 from omigraph.plots.style import styled
 from omigraph.statistics.association import ALPHA, cluster_tests

@@ -120,7 +120,13 @@ def _draw_scores(table: pd.DataFrame, cohort: Cohort, stem: Path) -> None:
     labels = ["GSSL as published: chosen", "not chosen", "omigraph's default"]
     heading = "* marks a region with a planted effect" if cohort.planted else None
     figure.legend(handles, labels, loc="outside lower center", ncols=3, title=heading)
-    publish(figure, table, stem, "Fig. S3. Each region alone, cross-validated on the training subjects", cohort.note)
+    publish(
+        figure,
+        table,
+        stem,
+        "Fig. S3. Each region alone, cross-validated on the training subjects",
+        cohort.note,
+    )
 
 
 def _draw_brain(chosen: pd.DataFrame, cohort: Cohort, stem: Path) -> None:
@@ -128,18 +134,29 @@ def _draw_brain(chosen: pd.DataFrame, cohort: Cohort, stem: Path) -> None:
     fmri, figure = cohort.view("fmri"), Figure(figsize=(11, 5))
     points = _coordinates(fmri)
     if points is None:
-        figure.text(0.5, 0.55, "The fMRI features are not voxels, so they have no place.", ha="center")
+        figure.text(
+            0.5, 0.55, "The fMRI features are not voxels, so they have no place.", ha="center"
+        )
     else:
         planes = {"From above": (0, 1), "From behind": (0, 2), "From the right": (1, 2)}
         directions = ("Left to right", "Back to front", "Bottom to top")
-        for axes, (heading, (across, up)) in zip(figure.subplots(1, 3), planes.items(), strict=True):
+        for axes, (heading, (across, up)) in zip(
+            figure.subplots(1, 3), planes.items(), strict=True
+        ):
             edges = [_edges(points[:, axis]) for axis in (across, up)]
             layers = [(slice(None), "#e3e6ea")]
             layers += zip((fmri.groups[name] for name in chosen["region"]), PALETTE, strict=False)
             for rows, colour in [layers[0], *layers[:0:-1]]:
                 filled = np.histogram2d(points[rows, across], points[rows, up], edges)[0].T > 0
-                axes.pcolormesh(*edges, np.ma.masked_equal(filled, 0), cmap=ListedColormap([colour]), rasterized=True)
-            axes.set(title=heading, xlabel=directions[across], ylabel=directions[up], aspect="equal")
+                axes.pcolormesh(
+                    *edges,
+                    np.ma.masked_equal(filled, 0),
+                    cmap=ListedColormap([colour]),
+                    rasterized=True,
+                )
+            axes.set(
+                title=heading, xlabel=directions[across], ylabel=directions[up], aspect="equal"
+            )
     handles = [Patch(color=colour) for colour in PALETTE[: len(chosen)]]
     heading = "* marks a region with a planted effect" if cohort.planted else None
     figure.legend(handles, _names(chosen), loc="outside lower center", ncols=5, title=heading)

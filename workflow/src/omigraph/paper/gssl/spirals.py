@@ -54,7 +54,9 @@ def measure(levels: tuple[float, ...], datasets: int, seed: int) -> pd.DataFrame
             trial = experiment(method, [points], y, SETTINGS, seed=seed)
             classifier = _PlaneSVM(trial.views, {}, seed) if method == "svm" else trial.classifier()
             for share in FEW + MANY:
-                held = held_out(classifier, trial.study, label_share(y, share / 100, case[1:], seed))
+                held = held_out(
+                    classifier, trial.study, label_share(y, share / 100, case[1:], seed)
+                )
                 rows.append((*case, method, share, error(held)))
         return rows
 

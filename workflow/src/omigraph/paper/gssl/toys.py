@@ -58,7 +58,9 @@ def experiment(
             centred = values - values.mean(axis=0)
             scaled = (centred / centred.std()).astype(np.float32)
             views.append(Prepared(name, "continuous", samples, features, scaled))
-    return Experiment(method, views, settings, Study.of(pd.Series(y, samples), None, None, **design))
+    return Experiment(
+        method, views, settings, Study.of(pd.Series(y, samples), None, None, **design)
+    )
 
 
 def error(held: pd.DataFrame) -> float:
