@@ -1,0 +1,113 @@
+"""Brain maps in NIfTI or Analyze format, one per subject, as voxels or as region means."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import nibabel
+import numpy as np
+
+from omigraph.errors import InputError
+from omigraph.reading.formats import image_files
+from omigraph.reading.layout import split
+from omigraph.reading.raw import Raw, require_size
+from omigraph.reading.text import lines, reading
+
+
+def read_images(view: Mapping[str, Any]) -> Raw:
+    """Voxels are named by their coordinates in millimetres, and grouped by the `atlas`.
+
+    A voxel that any subject lacks is dropped. Among new samples it stays, as a missing value, so
+    that a subject's features do not depend on who else is in the batch.
+    """
+    files = image_files(view["path"])
+    if not files:
+        raise InputError(
+            f"{view['path']}: no file matches. Write the pattern with {{sample}} where the sample "
+            "id stands, such as maps/{sample}.nii.gz."
+        )
+    if view.get("region_means") and "atlas" not in view:
+        raise InputError(f"View {view['name']!r}: `region_means` needs an `atlas`. Add one.")
+    first = _volume(next(iter(files)))
+    regions = _atlas_on(first, view["atlas"]) if "atlas" in view else np.ones(first.shape, int)
+    inside = regions > 0
+    require_size(view["path"], len(files), int(inside.sum()))
+    values = np.stack([_on_grid(path, first, next(iter(files)))[inside] for path in files])
+    finite = np.isfinite(values)
+    values[~finite] = np.nan
+    keep = finite.any(axis=0) if view["new"] else finite.all(axis=0)
+    if "atlas" not in view and not view["new"]:
+        keep &= values.any(axis=0)
+    if not keep.any():
+        raise InputError(
+            f"{view['path']}: no voxel has a value in every subject's map and lies in a region. "
+            "Check that the maps and the atlas are in one space."
+        )
+    values, regions = values[:, keep], regions[inside][keep]
+    notes = [f"{(~finite.all(axis=0)).sum():,} voxels lack a value in some subject."]
+    labels = _labels(view.get("atlas_labels"), np.unique(regions))
+    members = {name: regions == code for code, name in labels.items()}
+    if view.get("region_means"):
+        names = np.array(list(members), str)
+        means = [np.nanmean(values[:, at], axis=1, dtype=float) for at in members.values()]
+        values, groups = np.column_stack(means), {name: [name] for name in members}
+    else:
+        points = nibabel.affines.apply_affine(first.affine, np.argwhere(inside)[keep])
+        names = np.array(["{:g} {:g} {:g}".format(*point) for point in points.round(1) + 0.0], str)
+        groups = {name: names[at].tolist() for name, at in members.items() if "atlas" in view}
+    return Raw(
+        values, np.array(list(files.values()), str), names, "rows", groups=groups, notes=notes
+    )
+
+
+def _volume(path: str) -> Any:
+    """The map, with its axes turned to right, anterior and superior."""
+    with reading(path, "NIfTI or Analyze"):
+        stored: Any = nibabel.load(path)
+        if len(stored.shape) < 3 or np.prod(stored.shape[3:]) > 1:
+            raise InputError(
+                f"{path} has the shape {stored.shape}, not that of one volume. Give one map per "
+                "subject, such as a contrast."
+            )
+        data = stored.get_fdata(dtype=np.float32).reshape(stored.shape[:3])
+        return nibabel.as_closest_canonical(nibabel.Nifti1Image(data, stored.affine))
+
+
+def _on_grid(path: str, first: Any, first_path: str) -> np.ndarray:
+    image = _volume(path)
+    if image.shape != first.shape or not np.allclose(image.affine, first.affine, atol=1e-2):
+        raise InputError(
+            f"{path} (shape {image.shape}) is not on the grid of {first_path} (shape "
+            f"{first.shape}). Normalise all maps to one template."
+        )
+    return np.asarray(image.dataobj)
+
+
+def _atlas_on(grid: Any, path: str) -> np.ndarray:
+    from nilearn.image import resample_to_img  # slow to import
+
+    atlas = resample_to_img(_volume(path), grid, interpolation="nearest")
+    codes = np.nan_to_num(np.asarray(atlas.dataobj))
+    if not np.allclose(codes, np.rint(codes), atol=1e-2):
+        raise InputError(f"{path} holds fractions. Give an atlas of whole region numbers.")
+    return np.rint(codes).astype(int)
+
+
+def _labels(path: str | None, codes: np.ndarray) -> dict[int, str]:
+    """From lines of a name and one or two numbers. AAL's list has both an index and a code."""
+    rows = []
+    for _, line in lines(path) if path else []:
+        cells = split(line, next((mark for mark in "\t,;" if mark in line), " "))
+        if numbers := [int(cell) for cell in cells if cell.isdigit()]:
+            rows.append((numbers, next((c for c in cells if c and not c.isdigit()), "")))
+    tables = [{numbers[at]: name for numbers, name in rows} for at in (0, -1)]
+    names = max(tables, key=lambda table: len(table.keys() & set(codes)))
+    if path and not names.keys() & set(codes):
+        raise InputError(
+            f"{path} names none of the atlas's regions, which are numbered {codes[0]} to "
+            f"{codes[-1]}. Give one region per line: its number and its name."
+        )
+    given = [names.get(code) or f"region {code}" for code in codes]
+    return {
+        code: name if given.count(name) == 1 else f"{name} {code}"
+        for code, name in zip(codes, given, strict=True)
+    }

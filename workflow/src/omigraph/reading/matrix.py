@@ -1,0 +1,191 @@
+"""An omics table: a column of names, perhaps columns that describe them, and numbers."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from omigraph.errors import InputError, suggestion
+from omigraph.reading import networks
+from omigraph.reading.layout import Table, open_table
+from omigraph.reading.numbers import (
+    MISSING,
+    NO_NUMBER,
+    TRUTH,
+    decimal_mark,
+    looks_numeric,
+    number,
+    plain_numbers,
+)
+from omigraph.reading.raw import Raw, require_size
+from omigraph.reading.text import lines
+
+# Columns that describe a feature, even where they hold numbers.
+DESCRIPTIVE = re.compile(
+    r"entrez.*|(ncbi|gene|locus|probe|ensembl)[ _.]?(gene)?[ _.]?id|(hugo|gene)?[ _.]?symbol"
+    r"|(gene)?[ _.]?(name|description)|chr(om(osome)?)?|strand|cytoband",
+    re.IGNORECASE,
+)
+BLOCK_CELLS = 250_000
+SINGLE_PRECISION_CELLS = 100_000_000
+
+Row = tuple[int, str, str]
+
+
+def read_matrix(view: Mapping[str, Any]) -> Raw:
+    """A delimited table or a worksheet."""
+    table = open_table(view["path"], lines(view["path"], view.get("sheet")))
+    if networks.is_edge_list(table, view.get("kind")):
+        return networks.read_edges(table, view)
+    return matrix_of(table, view)
+
+
+def matrix_of(table: Table, view: Mapping[str, Any], layout: tuple[int, int] | None = None) -> Raw:
+    """`layout` gives the column of names and the first of values, if the format fixes them."""
+    name_column: int | None
+    if layout:
+        name_column, columns = layout[0], list(range(layout[1], len(table.header)))
+        aside = []
+    else:
+        name_column, columns, aside = choose_columns(table, view)
+    names = np.array([table.header[column] for column in columns], str)
+    if not layout and _are_measurements(names):
+        raise InputError(
+            f"{table.path}: the first row holds values ({names[0]}, ...), not names. Add a header "
+            "that names each column."
+        )
+    corner = "" if name_column is None else table.header[name_column]
+    raw = Raw(np.empty(0), np.empty(0), names, corner=corner, set_aside=aside)
+    if view.get("kind") == "categorical":
+        rows = [cells for _, cells in table.rows()]
+        raw.rows = np.array([cells[name_column or 0] for cells in rows], str)
+        raw.values, raw.levels = coded(np.array(rows, str)[:, columns])
+        return raw
+    some = (row[column] for row in table.head[:100] for column in columns[:200])
+    decimal = view.get("decimal") or decimal_mark(some, table.separator, table.path)
+    row_names: list[str] = []
+    parts: list[np.ndarray] = []
+    for block in _blocks(_rows(table, name_column, columns), BLOCK_CELLS // len(columns) + 1):
+        row_names += [name for _, name, _ in block]
+        require_size(table.path, len(row_names), len(columns))
+        parts.append(_values(table.path, block, names, decimal, view.get("kind")))
+        if len(row_names) * len(columns) > SINGLE_PRECISION_CELLS:
+            parts = [part.astype(np.float32, copy=False) for part in parts]
+    raw.rows, raw.values = np.array(row_names, str), np.concatenate(parts)
+    return raw
+
+
+def coded(cells: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """Text cells as positions among their distinct values, with NaN for what is missing."""
+    levels, codes = np.unique(cells, return_inverse=True)
+    missing = np.array([level.lower() in MISSING for level in levels])
+    return np.where(missing[codes], np.nan, codes).reshape(cells.shape), levels.tolist()
+
+
+def choose_columns(
+    table: Table, view: Mapping[str, Any]
+) -> tuple[int | None, list[int], list[str]]:
+    """The column of row names, the columns of values, and the names of those set aside."""
+    header, ignored = table.header, view.get("ignore_columns", [])
+    for name in [*ignored, *([view["id_column"]] if "id_column" in view else [])]:
+        if name not in header:
+            raise InputError(f"{table.path} has no column {name!r}. {suggestion(name, header)}")
+    cells = [list(column) for column in zip(*table.head, strict=True)] or [[]] * len(header)
+    names: int | None = header.index(view["id_column"]) if "id_column" in view else 0
+    if "id_column" not in view and header[0] and _are_measurements(cells[0]):
+        names = None
+    elif "id_column" not in view and len(header) > 2 and is_row_number(header[0], cells[0]):
+        names = int(_is_text(cells[1]) and len(set(cells[1])) > 0.9 * len(cells[1]))
+    others = [
+        column
+        for column, name in enumerate(header)
+        if column != names and name not in ignored and (name or (column and any(cells[column])))
+    ]
+    text = view.get("kind") != "categorical"
+    aside = [
+        column
+        for column in others
+        if DESCRIPTIVE.fullmatch(header[column]) or (text and _is_text(cells[column]))
+    ]
+    if len(aside) == len(others) or len(aside) > max(len(others) / 2, 12):
+        found = f" ({cells[aside[-1]][0]!r} in column {header[aside[-1]]!r})" if aside else ""
+        raise InputError(
+            f"{table.path} has text{found} where columns of numbers should be. Separate cells "
+            "with tabs, commas or semicolons under one header line; or, if the values are "
+            "categories, set `kind: categorical`."
+        )
+    skipped = set(aside)
+    return names, [c for c in others if c not in skipped], [header[c] for c in aside]
+
+
+def is_row_number(name: str, cells: Sequence[str]) -> bool:
+    """Whether the column is the nameless counter that R and pandas write."""
+    return name in ("", "X", "Unnamed: 0") and all(cell.isdigit() for cell in cells)
+
+
+def _is_text(cells: Sequence[str]) -> bool:
+    filled = [c for c in cells[:40] if c.lower() not in NO_NUMBER and c.lower() not in TRUTH]
+    return 2 * sum(not looks_numeric(c) and number(c) is None for c in filled) > max(len(filled), 1)
+
+
+def _are_measurements(cells: Iterable[str]) -> bool:
+    """Numbers with decimals in no order, as opposed to names such as masses or wavelengths."""
+    values = [number(cell.replace(",", ".")) for cell in cells]
+    if None in values or len(values) < 4:
+        return False
+    known = np.array(values, float)
+    known = known[np.isfinite(known)]
+    steps = np.sign(np.diff(known))
+    return bool((known % 1 != 0).sum() > len(known) / 2 and abs(steps.sum()) < 0.8 * len(steps))
+
+
+def _rows(table: Table, name_column: int | None, columns: list[int]) -> Iterator[Row]:
+    """Each row's line number, its name, and its values, one to a line."""
+    mark, lead = table.separator, columns[0] + table.margin
+    in_one_run = columns == list(range(columns[0], len(table.header)))
+    before = re.compile(
+        f'(?:(?:"[^"]*"|[^"{mark}]{"+" if mark == " " else "*"})[{mark}]){{{lead}}}'
+    )
+    for count, (line_number, line) in enumerate(table.body, 1):
+        start = before.match(line) if in_one_run else None
+        rest = line[start.end() :] if start else '"'
+        if start and '"' not in rest and rest.count(mark) == len(columns) - 1:
+            cells = table.leading(start[0])
+            values = rest.replace(mark, "\n")
+        else:
+            cells = table.cells(line_number, line)
+            values = "\n".join(cells[column] for column in columns)
+        yield line_number, f"row {count}" if name_column is None else cells[name_column], values
+
+
+def _blocks(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
+    block: list[Row] = []
+    for row in rows:
+        block.append(row)
+        if len(block) == size:
+            yield block
+            block = []
+    if block:
+        yield block
+
+
+def _values(
+    path: str, block: list[Row], names: np.ndarray, decimal: str, kind: str | None
+) -> np.ndarray:
+    values = plain_numbers("\n".join(text for _, _, text in block), decimal)
+    if values is not None:
+        return values.reshape(len(block), len(names))
+    values = np.empty((len(block), len(names)))
+    for row, (line_number, name, text) in enumerate(block):
+        for column, cell in enumerate(text.split("\n")):
+            value = TRUTH.get(cell.strip().lower(), number(cell, decimal))
+            if value is None:
+                other = "" if kind else " If the values are categories, set `kind: categorical`."
+                raise InputError(
+                    f"{path}, line {line_number}: row {name!r}, column {str(names[column])!r} has "
+                    f"{cell!r}, which is not a number. Correct it, or write NA if it is missing."
+                    + other
+                )
+            values[row, column] = value
+    return values

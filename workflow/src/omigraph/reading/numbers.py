@@ -1,0 +1,84 @@
+"""Numbers and missing values, as people write them."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from omigraph.errors import InputError
+
+# Missing in any column, in any case.
+MISSING = frozenset({
+    "", "na", "n/a", "n.a.", "nan", "null", "#n/a", "#na", "<na>", "[not available]",
+    "[not applicable]", "[not evaluated]", "[unknown]", "[discrepancy]", "not reported", "'--",
+})  # fmt: skip
+# Missing among numbers only: elsewhere `none` or `-` may be a level.
+NO_NUMBER = MISSING | {".", "-", "--", "?", "none", "\N{EN DASH}", "\N{EM DASH}"}
+TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+
+_NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
+_GROUPED = {
+    mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{other}\d*)?")
+    for mark, other in (".,", ",.")
+}
+
+
+def looks_numeric(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def decimal_mark(cells: Iterable[str], separator: str, place: str) -> str:
+    """A point or a comma, whichever these cells use for decimals. `1,234` alone cannot tell."""
+    numbers = [cell for cell in cells if looks_numeric(cell)]
+    marked = {mark: [cell for cell in numbers if mark in cell] for mark in ".,"}
+    for mark, other in (".,", ",."):
+        sure = [c for c in marked[mark] if not _GROUPED[mark].fullmatch(c)]
+        if 2 * len(sure) > sum(not _GROUPED[other].fullmatch(c) for c in marked[other]):
+            return mark
+    usual, unusual = ",." if separator == ";" else ".,"
+    if not marked[unusual] or marked[usual]:
+        return usual if marked[usual] else "."
+    if any(cell.count(unusual) > 1 for cell in marked[unusual]):
+        return usual
+    if unusual == "." and len(marked["."]) == len(numbers):
+        return "."
+    raise InputError(
+        f"{place}: in {marked[unusual][0]!r}, {unusual!r} may mark decimals or thousands. Set "
+        f'`decimal: "{unusual}"` for decimals, or `decimal: "{usual}"` for thousands.'
+    )
+
+
+def number(cell: str, decimal: str = ".") -> float | None:
+    """The cell's value, NaN if it is missing, and None if it is other text."""
+    cell = cell.strip().replace("\N{MINUS SIGN}", "-")
+    if cell.lower() in NO_NUMBER:
+        return np.nan
+    thousands = "," if decimal == "." else "."
+    if thousands in cell:
+        if not _GROUPED[thousands].fullmatch(cell):
+            return None
+        cell = cell.replace(thousands, "")
+    try:
+        return None if "_" in cell else float(cell.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def plain_numbers(text: str, decimal: str) -> np.ndarray | None:
+    """One number per line, quickly. None if any line needs `number` to look at it."""
+    import pyarrow as pa
+    from pyarrow import csv
+
+    if decimal == "," and "." in text:
+        return None
+    data = f"{text}\n".encode()
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(column_names=["v"], use_threads=False, block_size=len(data) + 1),
+            csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False),
+            csv.ConvertOptions(column_types={"v": pa.float64()}, decimal_point=decimal),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return table["v"].to_numpy()

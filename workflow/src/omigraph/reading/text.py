@@ -1,0 +1,105 @@
+"""A file's lines, whether it is plain, compressed or a workbook."""
+
+import csv
+import io
+import os
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from xopen import xopen
+
+from omigraph.errors import InputError, listing, suggestion
+
+MAX_FILE_BYTES = 20e9
+
+Line = tuple[int, str]
+
+
+def require_file(path: str) -> None:
+    """Refuse a path that is no file, is empty or is past the size limit."""
+    file = Path(path)
+    if file.is_dir():
+        raise InputError(f"{path} is a folder. Name a file in it.")
+    if not file.exists():
+        beside = sorted(p.name for p in file.parent.iterdir()) if file.parent.is_dir() else []
+        hint = suggestion(file.name, beside) if beside else "Check the path."
+        start = "" if file.is_absolute() else f" Relative paths start at {Path.cwd()}."
+        raise InputError(f"{path}: no such file. {hint}{start}")
+    if not os.access(file, os.R_OK):
+        raise InputError(f"{path}: you may not read this file. Change its permissions.")
+    if not 0 < (size := file.stat().st_size) <= MAX_FILE_BYTES:
+        raise InputError(
+            f"{path} has {size / 1e9:,.0f} GB, and the limit is {MAX_FILE_BYTES / 1e9:.0f} GB. "
+            "Keep fewer features or samples."
+            if size
+            else f"{path} is empty. Copy or export it again."
+        )
+
+
+@contextmanager
+def reading(path: str, what: str) -> Iterator[None]:
+    """Turns a library's failure to read the file as `what` into an error that says so."""
+    require_file(path)
+    try:
+        yield
+    except (InputError, ImportError, MemoryError):
+        raise
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{path} is not UTF-8 text. Save it again with that encoding (in Excel: CSV UTF-8, "
+            "or .xlsx). If it is not a text file, set `format`."
+        ) from None
+    except Exception as error:
+        raise InputError(
+            f"{path} cannot be read as {what} ({error}). It may be damaged, cut short or in "
+            "another format: copy or export it again."
+        ) from None
+
+
+def lines(path: str, sheet: str | None = None) -> Iterator[Line]:
+    """Each line that is not blank, with its number. A worksheet comes as tab-separated text."""
+    workbook = path.lower().endswith((".xlsx", ".xlsm"))
+    with reading(path, "a workbook" if workbook else "a table"):
+        for number, line in enumerate(_worksheet(path, sheet) if workbook else _text(path), 1):
+            if line.strip('\t\n ,;"\x1a\xa0'):
+                yield number, line.rstrip("\r\n")
+
+
+def _text(path: str) -> Iterator[str]:
+    if not path.lower().endswith(".zip"):
+        with xopen(path, encoding="utf-8-sig", threads=0) as file:
+            yield from file
+        return
+    with zipfile.ZipFile(path) as archive:
+        names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+        if len(names) != 1:
+            raise InputError(f"{path} holds {listing(names)}. Unpack it, and name one file.")
+        yield from io.TextIOWrapper(archive.open(names[0]), encoding="utf-8-sig")
+
+
+def _worksheet(path: str, name: str | None) -> Iterator[str]:
+    from openpyxl import load_workbook  # slow to import
+
+    book = load_workbook(path, read_only=True, data_only=True)
+    filled = [page.title for page in book if any(any(row) for row in page.values)]
+    if name is None and len(filled) > 1:
+        raise InputError(f"{path} has the sheets {listing(filled)}. Choose one with `sheet`.")
+    if name is not None and name not in filled:
+        raise InputError(f"{path} has no filled sheet {name!r}. {suggestion(name, filled)}")
+    for title in filled if name is None else [name]:
+        width = 0
+        for row in book[title].rows:
+            width = max(width, len(row))
+            cells = [_shown(cell.value, cell.number_format) for cell in row]
+            text = io.StringIO()
+            csv.writer(text, delimiter="\t").writerow(cells + [""] * (width - len(row)))
+            yield text.getvalue()
+    book.close()
+
+
+def _shown(value: object, style: str | None) -> object:
+    """A whole number under the format `000` keeps its leading zeros."""
+    padded = type(value) is int and style and set(style) == {"0"}
+    return str(value).zfill(len(style or "")) if padded else value
