@@ -10,7 +10,9 @@ GSSL_MODULES = [entry.module for entry in CLASSIFIERS.values()]
 
 def paper_items(paper, *names):
     """Each figure or table in both formats, with the numbers behind it."""
-    return expand(f"results/paper/{paper}/{{name}}.{{form}}", name=names, form=("pdf", "png", "tsv"))
+    return expand(
+        f"results/paper/{paper}/{{name}}.{{form}}", name=names, form=("pdf", "png", "tsv")
+    )
 
 
 def check_gssl_dataset():
@@ -20,6 +22,11 @@ def check_gssl_dataset():
             f"Config, paper.gssl.dataset: {GSSL_DATASET!r} is not a dataset with a `label` and "
             f"views called {', '.join(GSSL_VIEWS)}. Describe it so under `datasets`, as "
             "config/mcic.yaml does, or remove the key."
+        )
+    if dataset.get("group") or dataset.get("split"):
+        raise WorkflowError(
+            f"Config, paper.gssl.dataset: {GSSL_DATASET!r} has a `group` or a `split`, but the "
+            "paper draws its own splits of unrelated subjects. Name a dataset without these keys."
         )
 
 
@@ -38,7 +45,7 @@ def gssl_cohort_inputs(wildcards):
 def gssl_cohort_settings(wildcards):
     if not GSSL_DATASET:
         return None
-    keys = ("label", "clinical", "group", "simulated")
+    keys = ("label", "clinical", "simulated")
     return {"name": GSSL_DATASET} | {key: DATASETS[GSSL_DATASET].get(key) for key in keys}
 
 

@@ -111,7 +111,7 @@ class _Selections:
         self._pool = np.empty((len(pooled), len(view.samples)), np.float32)
 
         def copy(span: slice) -> None:
-            self._pool[span] = view.values.take(pooled[span], axis=1).T
+            self._pool[span] = view.values.T[pooled[span]]
 
         thread_map(copy, blocks(len(pooled), 512))
         alike = all(len(columns) == len(pooled) for columns in chosen)

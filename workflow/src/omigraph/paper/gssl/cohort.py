@@ -72,7 +72,7 @@ class Cohort:
         return "Simulated data, not the MCIC cohort" if self.simulated else False
 
     def about_schizophrenia(self, claim: Claim) -> Claim:
-        """A claim of biology, and not of method, which no simulation can test."""
+        """A claim about the real cohort, and not about the method, which no simulation can test."""
         return replace(claim, holds=None) if self.simulated else claim
 
 

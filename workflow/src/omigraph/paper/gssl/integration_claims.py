@@ -1,7 +1,7 @@
 """What the paper says of Figs. 4-6.
 
 "Higher" asks for a higher mean accuracy and "significantly higher" for p < 0.05 as well. A claim
-about which view tells most about schizophrenia needs the real cohort.
+about a particular view needs the real cohort: a simulated view has only the name in common.
 """
 
 from itertools import pairwise
@@ -26,6 +26,7 @@ from omigraph.statistics.association import ALPHA
 
 SNP, FMRI, METHYLATION = SINGLES
 SNP_FMRI, SNP_METHYLATION, FMRI_METHYLATION = PAIRS
+ALIKE = "no significant difference"
 
 Contests = list[tuple[Case, Case]]
 
@@ -37,7 +38,7 @@ def claims(comparison: Comparison, cohort: Cohort) -> list[Claim]:
         leads = [comparison.lead(*contest) for contest in contests]
         met = [_meets(outcome, *lead) for lead in leads]
         # The contest that comes closest to failing, or fails by most.
-        margins = [p if outcome == "no significant difference" else lead for lead, p in leads]
+        margins = [p if outcome == ALIKE else lead for lead, p in leads]
         worst = min(range(len(met)), key=lambda number: (met[number], margins[number]))
         first, second = contests[worst]
         measured = (
@@ -61,34 +62,14 @@ def claims(comparison: Comparison, cohort: Cohort) -> list[Claim]:
 
     of_method = [
         claim(
-            "On methylation, connected, disconnected and harmonic do alike (Fig. 4)",
-            "no significant difference",
-            models(METHYLATION, DSC, CON, HARMONIC) + models(METHYLATION, HARMONIC, CON),
-        ),
-        claim(
-            "On SNPs, disconnected graphs beat connected ones and the harmonic function (Fig. 4)",
-            "significantly higher",
-            models(SNP, DSC, CON, HARMONIC),
-        ),
-        claim(
-            "On fMRI, both methods with disconnected graphs beat connected graphs (Fig. 4)",
+            "Sparse, disconnected graphs beat connected ones (Figs. 4 and 5)",
             "higher",
-            models(FMRI, DSC, CON) + models(FMRI, HARMONIC, CON),
+            [contest for views in SINGLES + PAIRS for contest in models(views, DSC, CON)],
         ),
         claim(
             "Every pair of views beats each of its two, on the same type of graph (Fig. 5)",
             "higher",
             [((pair, m), ((view,), m)) for m in (DSC, CON) for pair in PAIRS for view in pair],
-        ),
-        claim(
-            "For the pairs with methylation, disconnected graphs beat connected ones (Fig. 5)",
-            "significantly higher",
-            models(SNP_METHYLATION, DSC, CON) + models(FMRI_METHYLATION, DSC, CON),
-        ),
-        claim(
-            "For SNPs with fMRI, the two types of graph do alike (Fig. 5)",
-            "no significant difference",
-            models(SNP_FMRI, DSC, CON),
         ),
         claim(
             "Three views beat every single view and every pair (Fig. 6)",
@@ -111,11 +92,36 @@ def claims(comparison: Comparison, cohort: Cohort) -> list[Claim]:
             [((views, DSC), (ALL, next(iter(RIVALS)))) for views in SINGLES],
         ),
     ]
-    of_biology = [
+    of_named_views = [
+        claim(
+            "On methylation, connected, disconnected and harmonic do alike (Fig. 4)",
+            ALIKE,
+            models(METHYLATION, DSC, CON, HARMONIC) + models(METHYLATION, HARMONIC, CON),
+        ),
+        claim(
+            "On SNPs, disconnected graphs beat connected ones and the harmonic function (Fig. 4)",
+            "significantly higher",
+            models(SNP, DSC, CON, HARMONIC),
+        ),
+        claim(
+            "On fMRI, both methods with disconnected graphs beat connected graphs (Fig. 4)",
+            "higher",
+            models(FMRI, DSC, CON) + models(FMRI, HARMONIC, CON),
+        ),
         claim(
             "SNPs predict schizophrenia best, then fMRI, then methylation (Fig. 4)",
             "higher",
             ranking(SNP, FMRI, METHYLATION),
+        ),
+        claim(
+            "For the pairs with methylation, disconnected graphs beat connected ones (Fig. 5)",
+            "significantly higher",
+            models(SNP_METHYLATION, DSC, CON) + models(FMRI_METHYLATION, DSC, CON),
+        ),
+        claim(
+            "For SNPs with fMRI, the two types of graph do alike (Fig. 5)",
+            ALIKE,
+            models(SNP_FMRI, DSC, CON),
         ),
         claim(
             "The best pair is SNPs with fMRI, and the worst fMRI with methylation (Fig. 5)",
@@ -123,11 +129,11 @@ def claims(comparison: Comparison, cohort: Cohort) -> list[Claim]:
             ranking(SNP_FMRI, SNP_METHYLATION, FMRI_METHYLATION),
         ),
     ]
-    return [*of_method, *map(cohort.about_schizophrenia, of_biology)]
+    return [*of_method, *map(cohort.about_schizophrenia, of_named_views)]
 
 
 def _meets(outcome: str, lead: float, p: float) -> bool:
-    if outcome == "no significant difference":
+    if outcome == ALIKE:
         return bool(p >= ALPHA)
     return bool(lead > 0 and (outcome == "higher" or p < ALPHA))
 

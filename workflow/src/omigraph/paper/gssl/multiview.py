@@ -11,6 +11,7 @@ from omigraph.paper.figures import publish
 from omigraph.paper.gssl.drawing import OUR_DEFAULT, error_lines, mean_errors
 from omigraph.paper.gssl.toys import DEFAULT, PUBLISHED, error, experiment, three_views
 from omigraph.parallel import thread_map
+from omigraph.plots.style import INK
 from omigraph.randomness import generator
 
 DECIBELS = (-10, -5, 0, 5, 10, 20)
@@ -41,6 +42,7 @@ def reproduce(folder: Path, seed: int, reduced: bool) -> list[Claim]:
     titles = {PUBLISHED: "(a) GSSL as published", DEFAULT: f"(b) {OUR_DEFAULT}"}
     for axes, (method, title) in zip(panels, titles.items(), strict=True):
         error_lines(axes, table[table["method"] == method], "snr", "views")
+        axes.axhline(50, color=INK, linestyle="--", linewidth=0.8, label="Chance")
         axes.set(title=title, xlabel="Signal-to-noise ratio (dB)")
     panels[0].set(ylabel="Test error (%), with standard error", ylim=(0, None))
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")

@@ -21,8 +21,9 @@ from omigraph.classify.validation import Experiment
 from omigraph.paper.claims import Claim
 from omigraph.paper.figures import publish
 from omigraph.paper.gssl.cohort import Cohort
+from omigraph.paper.gssl.drawing import OUR_DEFAULT
 from omigraph.paper.gssl.toys import DEFAULT, PUBLISHED
-from omigraph.plots.style import GREY, INK, PALETTE, short
+from omigraph.plots.style import INK, PALE, PALETTE, short
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.randomness import generator
 
@@ -110,14 +111,14 @@ def _draw_scores(table: pd.DataFrame, cohort: Cohort, stem: Path) -> None:
     thirds = np.array_split(np.arange(len(table)), min(3, len(table)))
     for axes, rows in zip(figure.subplots(1, len(thirds), squeeze=False)[0], thirds, strict=True):
         part = table.iloc[rows]
-        axes.barh(rows, part["balanced_accuracy"], color=np.where(part["chosen"], PALETTE[1], GREY))
-        dots = axes.scatter(part["default"], rows, s=10, color=PALETTE[3], zorder=3)
+        axes.barh(rows, part["balanced_accuracy"], color=np.where(part["chosen"], PALETTE[1], PALE))
+        dots = axes.scatter(part["default"], rows, s=10, color=INK, zorder=3)
         axes.axvline(50, color=INK, linestyle="--", linewidth=0.8)
         axes.set_yticks(rows, _names(part), fontsize=7)
         axes.set(xlim=(0, 100), ylim=(rows[0] + len(thirds[0]) - 0.3, rows[0] - 0.7))
         axes.set_xlabel("Balanced accuracy (%)")
-    handles = [Patch(color=PALETTE[1]), Patch(color=GREY), dots]
-    labels = ["GSSL as published: chosen", "not chosen", "omigraph's default"]
+    handles = [Patch(color=PALETTE[1]), Patch(color=PALE), dots]
+    labels = ["GSSL as published: chosen", "not chosen", OUR_DEFAULT]
     heading = "* marks a region with a planted effect" if cohort.planted else None
     figure.legend(handles, labels, loc="outside lower center", ncols=3, title=heading)
     publish(
@@ -139,12 +140,12 @@ def _draw_brain(chosen: pd.DataFrame, cohort: Cohort, stem: Path) -> None:
         )
     else:
         planes = {"From above": (0, 1), "From behind": (0, 2), "From the right": (1, 2)}
-        directions = ("Left to right", "Back to front", "Bottom to top")
+        directions = ("Left to right (mm)", "Back to front (mm)", "Bottom to top (mm)")
         for axes, (heading, (across, up)) in zip(
             figure.subplots(1, 3), planes.items(), strict=True
         ):
             edges = [_edges(points[:, axis]) for axis in (across, up)]
-            layers = [(slice(None), "#e3e6ea")]
+            layers = [(slice(None), PALE)]
             layers += zip((fmri.groups[name] for name in chosen["region"]), PALETTE, strict=False)
             for rows, colour in [layers[0], *layers[:0:-1]]:
                 filled = np.histogram2d(points[rows, across], points[rows, up], edges)[0].T > 0

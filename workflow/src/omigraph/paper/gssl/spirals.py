@@ -99,16 +99,17 @@ def claims(errors: pd.DataFrame) -> list[Claim]:
         Claim(
             "With 80-90% of labels, GSSL and the SVM do not differ",
             "no significant difference",
-            f"GSSL leads by {lead[PUBLISHED].mean():+.1f} points, p = {p:.2g}",
+            f"GSSL's accuracy less the SVM's: {lead[PUBLISHED].mean():+.1f} points, p = {p:.2g}",
             DATA,
             bool(p >= 0.05),
-            f"leads by {lead[DEFAULT].mean():+.1f} points",
+            f"{lead[DEFAULT].mean():+.1f} points",
             "paired t-test over datasets, p >= 0.05",
         ),
         Claim(
             "With 10-25% of labels, GSSL beats the SVM at every noise level (Fig. 2)",
             "in every case",
-            f"in {wins[PUBLISHED]} of {cases}; error {few[PUBLISHED]:.1f}% against {few['svm']:.1f}%",
+            f"in {wins[PUBLISHED]} of {cases}; error {few[PUBLISHED]:.1f}% against "
+            f"{few['svm']:.1f}%",
             DATA,
             bool(wins[PUBLISHED] == cases),
             f"in {wins[DEFAULT]} of {cases}; error {few[DEFAULT]:.1f}%",
