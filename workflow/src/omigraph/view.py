@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 Kind = Literal["continuous", "binary", "genotype", "similarity"]
@@ -34,3 +35,12 @@ class View:
     def place(self) -> str:
         """How a message names this view."""
         return f"{self.source} (view {self.name!r})" if self.source else f"View {self.name!r}"
+
+
+def distinct(names: np.ndarray) -> np.ndarray:
+    """The feature names, with ` (2)`, ` (3)` and so on after those that repeat."""
+    series = pd.Series(names, dtype=object)
+    while not series.is_unique:
+        repeat = series.groupby(series).cumcount()
+        series = series.where(repeat == 0, series + " (" + (repeat + 1).astype(str) + ")")
+    return series.to_numpy(str)

@@ -11,7 +11,7 @@ from omigraph.errors import InputError, listing
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared, all_samples
 from omigraph.settings import TOP_VARIANCE
-from omigraph.view import View
+from omigraph.view import View, distinct
 
 
 def as_views(views: Any) -> tuple[list[View], pd.Series]:
@@ -55,18 +55,15 @@ def _as_view(name: str, frame: Any) -> View:
     if samples.has_duplicates:
         repeated = listing(samples[samples.duplicated()].unique())
         raise InputError(f"View {name!r} has more than one row for {repeated}. Keep one of each.")
-    features = pd.Series(frame.columns.to_flat_index().astype(str))
-    if not features.is_unique:
-        repeat = features.groupby(features).cumcount()
-        features = features.where(repeat == 0, features + " (" + (repeat + 1).astype(str) + ")")
+    features = distinct(frame.columns.to_flat_index().astype(str).to_numpy())
     values = _numbers(name, frame)
     if np.isinf(values).any():
         row, column = np.argwhere(np.isinf(values))[0]
         raise InputError(
             f"View {name!r} has an infinite value at sample {samples[row]!r}, feature "
-            f"{features[column]!r}. Replace it with NaN if it is missing."
+            f"{str(features[column])!r}. Replace it with NaN if it is missing."
         )
-    return View(name, samples.to_numpy(str), features.to_numpy(str), values)
+    return View(name, samples.to_numpy(str), features, values)
 
 
 def _numbers(name: str, frame: pd.DataFrame) -> np.ndarray:

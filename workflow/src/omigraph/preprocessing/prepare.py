@@ -35,15 +35,7 @@ def prepare(
     With `all_features`, the variance filter is off unless the options set it.
     """
     options = options or {}
-    transforms.check_transform(view, options.get("transform"))
-    kept_samples, kept_features = usable(view, options)
-    if kept_samples.sum() < MIN_SAMPLES or not kept_features.any():
-        raise InputError(
-            f"{view.place}: only {kept_samples.sum()} of {len(view.samples)} samples and "
-            f"{kept_features.sum()} of {len(view.features)} features pass the filters (at most "
-            f"{options.get('max_missing', MAX_MISSING):.0%} missing), which is too few. Check the "
-            "file, or raise `max_missing`."
-        )
+    kept_samples, kept_features = screened(view, options)
     rows, columns = _by_name(view.samples, kept_samples), _by_name(view.features, kept_features)
     if view.kind == "similarity":
         prepared = _embedded(view, rows)
@@ -64,6 +56,20 @@ def prepare(
         impute(prepared.values)
         prepared = _rescaled(prepared)
     return replace(prepared, groups=_group_columns(view.groups, prepared.features))
+
+
+def screened(view: View, options: Mapping[str, Any]) -> tuple[np.ndarray, np.ndarray]:
+    """Masks of the usable samples and features. A view that cannot be prepared is refused."""
+    transforms.check_transform(view, options.get("transform"))
+    kept_samples, kept_features = usable(view, options)
+    if kept_samples.sum() < MIN_SAMPLES or not kept_features.any():
+        raise InputError(
+            f"{view.place}: only {kept_samples.sum()} of {len(view.samples)} samples and "
+            f"{kept_features.sum()} of {len(view.features)} features pass the filters (at most "
+            f"{options.get('max_missing', MAX_MISSING):.0%} missing), which is too few. Check the "
+            "file, or raise `max_missing`."
+        )
+    return kept_samples, kept_features
 
 
 def _by_name(names: np.ndarray, keep: np.ndarray) -> np.ndarray:

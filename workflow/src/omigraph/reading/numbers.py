@@ -27,7 +27,7 @@ def looks_numeric(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-def decimal_mark(cells: Iterable[str], separator: str, place: str) -> str:
+def decimal_mark(cells: Iterable[str], separator: str, place: str, settable: bool = True) -> str:
     """A point or a comma, whichever these cells use for decimals. `1,234` alone cannot tell."""
     numbers = [cell for cell in cells if looks_numeric(cell)]
     marked = {mark: [cell for cell in numbers if mark in cell] for mark in ".,"}
@@ -35,6 +35,8 @@ def decimal_mark(cells: Iterable[str], separator: str, place: str) -> str:
         sure = [c for c in marked[mark] if not _GROUPED[mark].fullmatch(c)]
         if 2 * len(sure) > sum(not _GROUPED[other].fullmatch(c) for c in marked[other]):
             return mark
+    if not marked[","] and separator != ";":
+        return "."
     usual, unusual = ",." if separator == ";" else ".,"
     if not marked[unusual] or marked[usual]:
         return usual if marked[usual] else "."
@@ -42,9 +44,10 @@ def decimal_mark(cells: Iterable[str], separator: str, place: str) -> str:
         return usual
     if unusual == "." and len(marked["."]) == len(numbers):
         return "."
+    setting = f', or set `decimal: "{unusual}"` for decimals and `decimal: "{usual}"` for thousands'
     raise InputError(
-        f"{place}: in {marked[unusual][0]!r}, {unusual!r} may mark decimals or thousands. Set "
-        f'`decimal: "{unusual}"` for decimals, or `decimal: "{usual}"` for thousands.'
+        f"{place}: in {marked[unusual][0]!r}, {unusual!r} may mark decimals or thousands. Write "
+        f"plain numbers{setting if settable else ''}."
     )
 
 

@@ -1,7 +1,6 @@
 """Flags clusters that mainly follow sex, batch, a removed covariate or the views at hand."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,24 +13,6 @@ SURE = 0.01
 PERMUTATIONS = 10_000
 VIEWS = "views present"
 COLUMNS = ["variable", "kind", "strength", "p", "flagged", "note"]
-
-_WORDS = {
-    "sex": {"sex", "gender"},
-    "batch": {"batch", "plate", "site", "centre", "center", "lab", "slide", "scanner", "platform"},
-}
-# A tumour's site is biology, and a hospital's is not.
-_ANATOMY = {"tumor", "tumour", "primary", "anatomic", "anatomical", "metastatic", "body", "icd"}
-
-
-def suspects(columns: Iterable[str], regressed: Iterable[str]) -> dict[str, str]:
-    """The kind of each column that clusters should not follow, judged by the words of its name."""
-    kinds = dict.fromkeys(regressed, "regressed")
-    for column in columns:
-        words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", column)}
-        for kind, telling in _WORDS.items():
-            if words & telling and not words & _ANATOMY:
-                kinds[column] = kind
-    return kinds
 
 
 def confounding(
@@ -52,7 +33,7 @@ def confounding(
     rows = []
     for variable, kind in candidates:
         known = variable.reindex(clusters.index).dropna()
-        if kind in _WORDS and is_numeric(known):  # Batch numbers have no order.
+        if kind == "batch" and is_numeric(known):  # Batch numbers have no order.
             known = known.astype(str)
         groups = clusters[known.index]
         if known.nunique() < 2 or groups.nunique() < 2:

@@ -1,0 +1,95 @@
+"""The sheet: those columns of the sample tables that a dataset's settings name, typed."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+
+from omigraph.errors import InputError, listing
+from omigraph.reading.annotations import EVENT, TIME
+from omigraph.reading.cohort import aligned_samples
+from omigraph.reading.ids import Naming
+from omigraph.reading.outcomes import survival_of
+from omigraph.reading.sample_tables import Joined, open_tables
+from omigraph.reading.variables import categories, variable
+
+_WORDS = {
+    "sex": {"sex", "gender"},
+    "batch": {"batch", "plate", "site", "centre", "center", "lab", "slide", "scanner", "platform"},
+}
+# A tumour's site is biology, and a hospital's is not.
+_ANATOMY = {"tumor", "tumour", "primary", "anatomic", "anatomical", "metastatic", "body", "icd"}
+_SIDES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
+
+
+def suspects(columns: Iterable[str], regressed: Iterable[str] = ()) -> dict[str, str]:
+    """The kind of each column that clusters should not follow, judged by the words of its name."""
+    kinds = dict.fromkeys(regressed, "regressed")
+    for column in columns:
+        words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", column)}
+        for kind, telling in _WORDS.items():
+            if words & telling and not words & _ANATOMY:
+                kinds[column] = kind
+    return kinds
+
+
+def join(cohort: Mapping[str, Any], alignment: Mapping[str, Any]) -> Joined:
+    """The cohort's sample tables, for its aligned samples."""
+    samples = aligned_samples(alignment)
+    return Joined(open_tables(cohort, samples), samples, Naming.of(cohort))
+
+
+def build_sheet(
+    joined: Joined, settings: Mapping[str, Any], new: bool = False, extras: bool = False
+) -> pd.DataFrame:
+    """Floats for numeric columns, and text for the rest.
+
+    `extras` adds the columns that look like sex or batch. `new` samples may lack any column, and
+    keep all others as text, since a saved model may need them.
+    """
+    sheet = pd.DataFrame(index=joined.samples)
+    for name in (joined.columns if new else suspects(joined.columns)) if extras else []:
+        with suppress(InputError):  # Nothing was asked of these, so they cannot be at fault.
+            sheet[name] = categories(joined.column(name, "samples"))
+    survival = settings.get("survival") or {}
+    described = {
+        "survival.adjust_for": survival.get("adjust_for", []),
+        **{key: settings.get(key) or [] for key in ("regress_out", "clinical")},
+    }
+    for key, names in described.items():
+        for name in (name for name in names if not new or name in joined.columns):
+            options = _options(name, described.values(), new)
+            sheet[name] = variable(joined.column(name, key), options, Naming.of(settings).tcga)
+    for key in ("label", "known_labels", "group", "split"):
+        names = settings.get(key) or []
+        for name in [names] if isinstance(names, str) else names:
+            if not new or name in joined.columns:
+                sheet[name] = _named(
+                    key, joined.column(name, key), _options(name, described.values(), new)
+                )
+    if survival and (not new or {survival["time"], survival["event"]} <= set(joined.columns)):
+        time, event = (joined.column(survival[key], f"survival.{key}") for key in ("time", "event"))
+        sheet[[TIME, EVENT]] = survival_of(time, event, survival)
+    return sheet
+
+
+def _options(name: str, lists: Iterable[Any], new: bool) -> dict[str, Any]:
+    """The variable's settings, wherever they are given. New samples may lack a merged level."""
+    given = [names[name] or {} for names in lists if isinstance(names, Mapping) and name in names]
+    return {"lenient": new} | {key: value for entry in given for key, value in entry.items()}
+
+
+def _named(key: str, cells: pd.Series, options: Mapping[str, Any]) -> pd.Series:
+    if key == "group":
+        return cells
+    if key != "split":
+        return variable(cells, {**options, "type": "categorical"})
+    sides = cells.map(lambda cell: _SIDES.get(cell.lower()), "ignore")
+    if (other := cells.notna() & sides.isna()).any():
+        raise InputError(
+            f"{cells.attrs['place']} has {listing(cells[other].unique())}. A `split` column holds "
+            "train or test; leave the cell empty for a sample that is neither."
+        )
+    return sides

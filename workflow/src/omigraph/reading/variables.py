@@ -1,0 +1,87 @@
+"""Columns of a sample table as numbers or as categories.
+
+Each function takes the text that `Joined.column` gives.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from omigraph.errors import InputError, listing
+from omigraph.reading.numbers import decimal_mark, number
+
+MAX_CODES = 10
+_CODED = re.compile(r"stage|grade|batch|plate|site|cent(er|re)|scanner|cohort", re.IGNORECASE)
+_NOT_ASSESSED = re.compile(r"[cp]?[TNMG]X|stage X", re.IGNORECASE)
+_ALLELES = re.compile(r"((\w)\2)+")
+
+
+def level_key(value: object) -> str:
+    """What the spellings of one level share. Case counts in genotypes alone: `Aa` is not `AA`."""
+    text = " ".join(str(value).split())
+    if re.fullmatch(r"-?\d+[.,]0+", text):
+        return re.split("[.,]", text)[0]
+    return text if _ALLELES.fullmatch(text.casefold()) else text.casefold()
+
+
+def categories(cells: pd.Series) -> pd.Series:
+    """Levels that differ only in case or spacing become one, under the commonest spelling."""
+    counts = cells.value_counts().sort_index().sort_values(kind="stable")
+    commonest = {level_key(spelling): spelling for spelling in counts.index}
+    return cells.map(lambda cell: commonest[level_key(cell)], "ignore").astype(object)
+
+
+def numbers(cells: pd.Series, mend: str = "Correct it, or write NA if it is missing.") -> pd.Series:
+    """Floats. A cell that is no number is refused."""
+    values, text = _parsed(cells)
+    for sample in cells.index[text]:
+        raise InputError(
+            f"{cells.attrs['place']}: sample {sample!r} has {cells[sample]!r}, which is not a "
+            f"number. {mend}"
+        )
+    return values
+
+
+def variable(cells: pd.Series, settings: Mapping[str, Any], tcga: bool = False) -> pd.Series:
+    """A clinical variable by its `type`, `missing` and `merge`; floats if it is numeric.
+
+    Unless `type` says otherwise, a few small whole numbers are codes for categories.
+    """
+    keys = cells.map(level_key, "ignore")
+    cells = cells.mask(keys.isin([level_key(code) for code in settings.get("missing", [])]))
+    if tcga:
+        cells = cells.mask(cells.map(lambda cell: bool(_NOT_ASSESSED.fullmatch(str(cell)))))
+    for level, members in settings.get("merge", {}).items():
+        hit = keys.isin([level_key(member) for member in members])
+        if not hit.any() and not settings.get("lenient"):
+            raise InputError(
+                f"{cells.attrs['place']} has none of {listing(members)}, but "
+                f"{listing(cells.dropna().unique())}. Correct `merge`."
+            )
+        cells = cells.mask(hit, level)
+    kind = settings.get("type") or ("categorical" if "merge" in settings else _kind(cells))
+    mend = "Correct it, list it under the variable's `missing`, or set `type: categorical`."
+    return numbers(cells, mend) if kind == "numeric" else categories(cells)
+
+
+def _kind(cells: pd.Series) -> str:
+    values, text = _parsed(cells)
+    levels = values.dropna().unique()
+    if text.sum() >= values.count():
+        return "categorical"
+    whole = bool((levels % 1 == 0).all())
+    few = len(levels) <= min(MAX_CODES, values.count() / 2) and abs(levels).max() < 100
+    coded = whole and (few or _CODED.search(str(cells.name)))
+    return "categorical" if coded or len(levels) <= 2 else "numeric"
+
+
+def _parsed(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """The numbers, and a mask of the cells that hold other text."""
+    distinct = cells.dropna().unique()
+    decimal = decimal_mark(distinct, cells.attrs["separator"], cells.attrs["place"], False)
+    parsed = {cell: number(cell, decimal) for cell in distinct}
+    wrong = [cell for cell, value in parsed.items() if value is None or np.isinf(value)]
+    return cells.map(parsed).astype(float).mask(cells.isin(wrong)), cells.isin(wrong)
