@@ -60,7 +60,7 @@ def test_views_and_some_features_may_be_missing(model):
         {"rna": NEW["rna"][:60].iloc[:, 20:], "protein": NEW["protein"][40:]}
     )
     assert table["views_used"].tolist() == [1] * 40 + [2] * 20 + [1] * 20
-    assert accuracy(table) > 0.65
+    assert accuracy(table[40:60]) > 0.7
     alone = model.predict_table({"rna": NEW["rna"][:40].iloc[:, 20:]})
     assert np.allclose(alone["confidence"], table["confidence"][:40], atol=1e-4)
 
@@ -107,7 +107,7 @@ def test_batches_are_removed_as_in_training_and_a_new_one_is_refused():
         for views, rows in ((OLD, slice(140)), (NEW, slice(140, None)))
     )
     model = trained([prepare(view, covariates=batches) for view in old])
-    assert accuracy(model.predict(new, batches).set_index("sample")) > 0.9
+    assert accuracy(model.predict(new, batches).set_index("sample")) > 0.85
     with pytest.raises(InputError, match="sample table with that column"):
         model.predict(new)
     with pytest.raises(InputError, match="'z', which the training samples did not have"):

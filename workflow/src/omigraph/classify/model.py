@@ -4,7 +4,7 @@ It holds the prepared values and the ids of training samples, so it is patient-l
 """
 
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -162,8 +162,12 @@ class Model:
             )
             for view in views
         }
-        samples = np.unique(np.concatenate([view.samples for view in views]).astype(str))
-        met = [view.meet(new.get(name), samples) for name, view in known.items()]
+        samples = np.concatenate([view.samples for view in views])
+        return self.predict_prepared(new, np.unique(samples.astype(str)))
+
+    def predict_prepared(self, new: Mapping[str, Prepared], samples: np.ndarray) -> pd.DataFrame:
+        """`predict` for `samples`, from views that are on the training samples' scale already."""
+        met = [view.meet(new.get(view.examples.name), samples) for view in self.views]
         cohort, linked, novelties = zip(*met, strict=True)
         scores = self.predictor.scores(cohort, [view.points(self.basis) for view in self.views])
         unreached, novelty = ~np.any(linked, axis=0), np.array(novelties).T
