@@ -115,3 +115,8 @@ def summary_targets():
 def final_targets():
     pages = [path for dataset in ANALYSED for path in report_targets(dataset)]
     return [*pages, *summary_targets(), *PROVENANCE, "results/report.html"]
+
+
+def method_tables(task, names, cohort="dataset"):
+    """A rule's outputs by name: tables in the folder of the job's method."""
+    return {name: f"results/{{{cohort}}}/{task}/{{method}}/{name}.tsv" for name in names}

@@ -5,7 +5,7 @@ rule preprocess:
     input:
         raw="results/{dataset}/work/raw/{view}.npz",
         alignment="results/{dataset}/work/alignment.json",
-        sheet="results/{dataset}/work/sheet.tsv",
+        covariates=covariate_sheet,
         checked=ancient("results/{dataset}/qc/views.tsv"),
     output:
         "results/{dataset}/work/prepared/{features}/{view}.npz",
@@ -19,6 +19,7 @@ rule preprocess:
         runtime=minutes(raw=0.5),
     params:
         options=preparation_options,
+        regress_out=regressed_columns,
         code=code("preprocess"),
     script:
         "../../scripts/preprocess.py"

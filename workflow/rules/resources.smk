@@ -1,4 +1,5 @@
 # Memory, time and threads from the size of a job's input. Each retry doubles the first two.
+import functools
 import math
 
 from omigraph.settings import TOP_VARIANCE
@@ -6,21 +7,27 @@ from omigraph.settings import TOP_VARIANCE
 BASE_MB = 700
 BASE_MINUTES = 10
 SMALL_BYTES = 20e6
+PACKED = re.compile(r"\.(b?gz|bz2|xz|zst|zip|xlsx|bed|bcf|parquet|h5ad|h5mu)$", re.IGNORECASE)
 
 
 def file_bytes(wildcards):
-    """The size of the files behind the job's view, or behind all views of its dataset."""
-    views = DATASETS[dataset_of(wildcards)]["views"]
+    """The rough unpacked size of the files behind the job's view, or behind all views of its dataset."""
+    views = cohort_settings(wildcards.get("cohort") or wildcards.dataset)["views"]
     chosen = [views[wildcards.view]] if wildcards.get("view") in views else views.values()
-    paths = [view.get("path") for view in chosen]
-    return sum(os.path.getsize(path) for path in paths if path and os.path.isfile(str(path)))
+    paths = [path for view in chosen for path in view_files(view) if os.path.isfile(path)]
+    return sum(os.path.getsize(path) * (5 if PACKED.search(path) else 1) for path in paths)
+
+
+@functools.cache
+def stored(path, modified):
+    return json.loads(path.read_text(encoding="utf-8"))
 
 
 def extent(wildcards):
     """Counts of what the job works on: zeros until the dataset has been aligned."""
     dataset = dataset_of(wildcards)
-    path = Path("results", dataset, "work", "alignment.json")
-    shapes = json.loads(path.read_text()) if path.exists() else {"samples": 0, "views": {}}
+    path = Path("results", wildcards.get("cohort", dataset), "work", "alignment.json")
+    shapes = stored(path, path.stat().st_mtime) if path.exists() else {"samples": 0, "views": {}}
     raw = cells = 0
     for name, shape in shapes["views"].items():
         if wildcards.get("view", name) == name:

@@ -43,7 +43,9 @@ def classify_targets(dataset):
         for method in analysed_methods(analysis)
         for table in ANALYSES[analysis].tables
     ]
-    return [f"results/{dataset}/classify/{name}.tsv" for name in (*tables, "comparisons", "features")]
+    return [
+        f"results/{dataset}/classify/{name}.tsv" for name in (*tables, "comparisons", "features")
+    ]
 
 
 def classifier_inputs(wildcards):
@@ -52,7 +54,7 @@ def classifier_inputs(wildcards):
     return {
         "views": per_view(f"{work}/prepared/{entry.features}/{{view}}.npz")(wildcards),
         "graphs": per_view(f"{work}/graphs/{{view}}.npz")(wildcards) if entry.graphs else [],
-        "sheet": f"results/{wildcards.dataset}/work/sheet.tsv",
+        "sheet": f"results/{wildcards.dataset}/work/labels.tsv",
     }
 
 
@@ -117,8 +119,13 @@ def classifier_minutes(analysis=None):
             "permutation": CLASSIFY["permutations"] + 1,
             "regions": 200,
         }.get(analysis, 1)
-        fits = 1 + runs * fold_count(wildcards, CLASSIFY["analysis_repeats" if analysis else "repeats"])
+        fits = 1 + runs * fold_count(
+            wildcards, CLASSIFY["analysis_repeats" if analysis else "repeats"]
+        )
         rates = {unit: fits * rate for unit, rate in entry.cost.items()}
         return minutes(**rates)(wildcards, attempt)
 
     return runtime
+
+
+whole_views = per_view("results/{dataset}/work/prepared/all/{view}.npz")

@@ -1,6 +1,15 @@
-PREPARATION = ("transform", "top_variance", "max_missing", "min_call_rate", "min_maf")
-
-
 def preparation_options(wildcards):
     view = DATASETS[wildcards.dataset]["views"][wildcards.view]
     return {key: view[key] for key in PREPARATION if key in view}
+
+
+def regressed_columns(wildcards):
+    """A view's own `regress_out` replaces its dataset's."""
+    dataset = DATASETS[wildcards.dataset]
+    return list(dataset["views"][wildcards.view].get("regress_out", dataset["regress_out"]))
+
+
+def covariate_sheet(wildcards):
+    return (
+        [f"results/{wildcards.dataset}/work/covariates.tsv"] if regressed_columns(wildcards) else []
+    )

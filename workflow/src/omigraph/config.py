@@ -37,6 +37,12 @@ def resolve(config: Mapping[str, Any], schema_path: Path) -> dict[str, Any]:
     for name, dataset in resolved["datasets"].items():
         _check_names(f"datasets.{name}.views", dataset["views"])
         _settle_tasks(name, dataset)
+        _check_columns(name, dataset)
+        for view in (dataset.get("new_samples") or {}).get("views", {}).keys() - dataset["views"]:
+            raise InputError(
+                f"Config, datasets.{name}.new_samples.views: the dataset has no view {view!r}. "
+                + suggestion(view, dataset["views"])
+            )
     return resolved
 
 
@@ -150,4 +156,22 @@ def _settle_tasks(name: str, dataset: dict[str, Any]) -> None:
             raise InputError(
                 f"Config, datasets.{name}: the task {task!r} needs the key {key!r}. Add the key, "
                 "or remove the task."
+            )
+
+
+def regressed(dataset: Mapping[str, Any]) -> dict[str, Any]:
+    """Every column that is removed from some view, with its settings."""
+    lists = [part.get("regress_out") or [] for part in (*dataset["views"].values(), dataset)]
+    return {
+        name: names[name] if isinstance(names, dict) else None for names in lists for name in names
+    }
+
+
+def _check_columns(name: str, dataset: Mapping[str, Any]) -> None:
+    survival = dataset.get("survival") or {}
+    for column in {dataset.get("label"), survival.get("time"), survival.get("event")}:
+        if column in regressed(dataset):
+            raise InputError(
+                f"Config, datasets.{name}.regress_out: {column!r} is a label or an outcome, and "
+                "removing it from the views would leak it into them. Take it off the list."
             )

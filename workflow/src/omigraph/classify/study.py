@@ -1,6 +1,8 @@
 """A cohort's labels, and how classifiers are validated on them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,7 @@ import pandas as pd
 from omigraph.classify.base import UNLABELLED
 from omigraph.classify.splits import Split, cross_validation, fixed_split
 from omigraph.errors import InputError, listing
+from omigraph.reading.annotations import load_sheet
 
 
 @dataclass(frozen=True)
@@ -92,3 +95,12 @@ class Study:
                     "with training samples, which would flatter the scores. Put each group on one "
                     "side of `split`."
                 )
+
+
+def load_study(sheet: str, design: Mapping[str, Any], samples: np.ndarray) -> Study:
+    """The checked study of `samples`. `design` names the columns, and sets the validation."""
+    table, numbers = load_sheet(sheet).reindex(samples), dict(design)
+    label, group, split = (table.get(numbers.pop(key, None)) for key in ("label", "group", "split"))
+    study = Study.of(label, group, split, **numbers)
+    study.check(f"The label {design['label']!r}")
+    return study

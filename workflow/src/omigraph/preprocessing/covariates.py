@@ -7,6 +7,7 @@ import pandas as pd
 
 from omigraph.errors import InputError, listing
 from omigraph.parallel import blocks
+from omigraph.reading.variables import level_key, numbers
 
 Terms = list[dict[str, Any]]
 
@@ -34,7 +35,7 @@ def design(covariates: pd.DataFrame | None, terms: Terms, samples: np.ndarray) -
                 f"The model removes the effect of {name!r} from its views. Give the new samples a "
                 "sample table with that column."
             )
-        column = covariates[name].reindex(samples)
+        column = _like(covariates[name].reindex(samples), term)
         known = column.notna().to_numpy()[:, None]
         if "levels" in term:
             if unseen := sorted(set(column.dropna().astype(str)) - set(term["levels"])):
@@ -50,6 +51,26 @@ def design(covariates: pd.DataFrame | None, terms: Terms, samples: np.ndarray) -
             scaled = (column.to_numpy(float)[:, None] - term["mean"]) / term["spread"]
             parts.append(np.where(known, scaled, 0))
     return np.hstack(parts)
+
+
+def _like(column: pd.Series, term: dict[str, Any]) -> pd.Series:
+    """A new cohort's column in the training column's type, which a few samples cannot show."""
+    if "levels" not in term:
+        return (
+            column
+            if column.dtype.kind == "f"
+            else numbers(column.astype(object).map(str, "ignore"))
+        )
+    spelled = {level_key(level): level for level in term["levels"]}
+    return column.map(lambda cell: spelled.get(level_key(cell), cell), "ignore")
+
+
+def typed_like(covariates: pd.DataFrame, terms: Terms) -> pd.DataFrame:
+    """The columns that `terms` names, numeric or categorical as they were in training."""
+    return pd.DataFrame({
+        term["name"]: _like(covariates[term["name"]], term).astype(object if "levels" in term else float)
+        for term in terms
+    })  # fmt: skip
 
 
 def regress_out(values: np.ndarray, matrix: np.ndarray) -> np.ndarray:

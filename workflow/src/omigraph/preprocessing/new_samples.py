@@ -108,6 +108,8 @@ def _by_own_statistics(
     if recipe.covariates:
         names = [term["name"] for term in recipe.covariates]
         table = pd.DataFrame() if covariates is None else covariates
-        terms = adjustment.describe(table.reindex(index=samples, columns=names))
+        terms = adjustment.describe(
+            adjustment.typed_like(table.reindex(index=samples, columns=names), recipe.covariates)
+        )
         adjustment.regress_out(values, adjustment.design(covariates, terms, samples))
     return z_scores(values, np.arange(len(values)), np.arange(values.shape[1]))[0]

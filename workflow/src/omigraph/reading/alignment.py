@@ -80,7 +80,7 @@ def align(views: Sequence[Axes], cohort: Mapping[str, Any], new: bool = False) -
     samples = np.array(sorted({key for entry in entries.values() for key in entry["ids"]}), str)
     joined = Joined(tables, samples, naming)
     present = pd.DataFrame({n: joined.samples.isin(list(e["ids"])) for n, e in entries.items()})
-    removed = filtered_out(cohort.get("filter", {}), joined, present, naming)
+    removed = filtered_out(cohort.get("filter") or {}, joined, present, naming)
     for view in views:
         entry = entries[view.name]
         entry["ids"] = {key: at for key, at in entry["ids"].items() if key not in removed}

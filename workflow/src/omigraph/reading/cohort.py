@@ -41,7 +41,7 @@ def view_of(raw: Raw, alignment: Mapping[str, Any]) -> View:
     samples, rows = np.array(list(entry["ids"]), str), list(entry["ids"].values())
     in_rows = entry["samples_in"] == "rows"
     features = raw.columns if in_rows else raw.rows
-    values = values[rows] if in_rows else raw.values[:, rows].T
+    values = raw.values[rows] if in_rows else raw.values[:, rows].T
     if raw.kind == "similarity":
         if np.array_equal(raw.rows, raw.columns):
             values, features = values[:, rows], samples

@@ -34,9 +34,9 @@ def obtain(archive: Path, settings: Mapping[str, Any]) -> str:
         try:
             with tempfile.TemporaryDirectory(dir=archive.parent, prefix=".") as scratch:
                 part = Path(scratch, "part")
-                with urllib.request.urlopen(address, timeout=TIMEOUT_SECONDS) as response:
-                    with part.open("wb") as file:
-                        shutil.copyfileobj(response, file)
+                response = urllib.request.urlopen(address, timeout=TIMEOUT_SECONDS)
+                with response, part.open("wb") as file:
+                    shutil.copyfileobj(response, file)
                 digest = _checked(part, expected)
                 part.rename(archive)
                 return digest

@@ -80,7 +80,7 @@ def sample_tables(cohort: Mapping[str, Any]) -> list[dict[str, Any]]:
     """The cohort's sample tables. Without any, the views' files that describe their samples."""
     given = cohort.get("samples") or [
         {key: view[key] for key in ("path", "format") if key in view}
-        for view in cohort["views"].values()
+        for view in cohort.get("views", {}).values()
         if FORMATS[format_of(view)].annotated
     ]
     listed = given if isinstance(given, list) else [given]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from omigraph.errors import InputError, listing
 from omigraph.reading.numbers import NO_NUMBER
-from omigraph.reading.variables import level_key, numbers
+from omigraph.reading.variables import level_key, numbers, place_of
 
 _EVENT = {"1", "true", "t", "yes", "y", "dead", "deceased", "died", "death", "event", "progressed"}
 _CENSORED = {"0", "false", "f", "no", "n", "alive", "living", "censored", "diseasefree"}
@@ -21,18 +21,18 @@ def survival_of(time: pd.Series, event: pd.Series, settings: Mapping[str, Any]) 
         events = keys.isin([level_key(value) for value in settings["event_is"]]).astype(float)
         if not events.any():
             raise InputError(
-                f"{event.attrs['place']} never has {listing(settings['event_is'])}, but "
+                f"{place_of(event)} never has {listing(settings['event_is'])}, but "
                 f"{listing(event.dropna().unique())}. Correct `survival.event_is`."
             )
         events = events.mask(keys.isna())
     else:
         events = keys.map(_meaning, "ignore").astype(float)
         if (unknown := keys.notna() & events.isna()).any():
-            raise InputError(f"{event.attrs['place']}: {_cause(time, event, unknown)}")
+            raise InputError(f"{place_of(event)}: {_cause(time, event, unknown)}")
     times = numbers(time)
     for sample in times.index[times < 0]:
         raise InputError(
-            f"{time.attrs['place']}: sample {sample!r} has the negative time {time[sample]}. "
+            f"{place_of(time)}: sample {sample!r} has the negative time {time[sample]}. "
             "Correct it, or leave the cell empty."
         )
     return pd.DataFrame({"time": times, "event": events}).where(times.notna() & events.notna())

@@ -9,7 +9,7 @@ import pandas as pd
 from omigraph.errors import InputError, listing
 from omigraph.reading.ids import Naming
 from omigraph.reading.sample_tables import Joined
-from omigraph.reading.variables import level_key, numbers
+from omigraph.reading.variables import level_key, numbers, place_of
 
 
 def filtered_out(
@@ -27,7 +27,7 @@ def filtered_out(
     if unknown := sorted(set(named).difference(samples)):
         raise InputError(
             f"`filter.exclude` names {listing(unknown)}, but the views have ids such as "
-            f"{listing(samples, 3)}. Correct the ids, and put those that look like numbers in quotes."
+            f"{listing(samples, 3)}. Correct them; quote ids that look like numbers."
         )
     return reasons | dict.fromkeys(named, "filter: excluded")
 
@@ -39,7 +39,7 @@ def _matches(cells: pd.Series, wanted: Any) -> pd.Series:
     values = wanted if isinstance(wanted, list) else [wanted]
     if absent := [value for value in values if not (levels == level_key(value)).any()]:
         raise InputError(
-            f"{cells.attrs['place']} never has {listing(absent)}, but "
+            f"{place_of(cells)} never has {listing(absent)}, but "
             f"{listing(cells.dropna().unique())}. Correct `filter`."
         )
     return levels.isin([level_key(value) for value in values])

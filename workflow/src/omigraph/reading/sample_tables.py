@@ -93,17 +93,10 @@ class Joined:
     def columns(self) -> list[str]:
         return list(dict.fromkeys(name for table, _ in self.links for name in table.cells if name))
 
-    def listed(self) -> pd.Series:
-        """Whether each sample has a row in some table."""
-        found = pd.Series(False, self.samples)
-        for table, keys in self.links:
-            found |= keys.isin(table.keys)
-        return found
-
     def column(self, name: str, key: str) -> pd.Series:
         """The text of the column that the config's `key` names; NaN where it is missing.
 
-        `attrs` holds its `place`, for messages, and its file's `separator`.
+        `attrs` holds its file's `path` and `separator`.
         """
         homes = [table for table, _ in self.links if name in table.cells]
         if not homes:
@@ -123,7 +116,7 @@ class Joined:
                     f"{homes[0].path} has {values[sample]!r}. Correct one, or rename a column."
                 )
             values = values.where(values.notna(), other)
-        values.attrs = {**homes[0].cells.attrs, "place": f"{homes[0].path}, column {name!r}"}
+        values.attrs = homes[0].cells.attrs
         return values.rename(name)
 
     def _all(self, name: str) -> list[pd.Series]:

@@ -13,7 +13,7 @@ from omigraph.reading.cohort import aligned_samples
 from omigraph.reading.ids import Naming
 from omigraph.reading.outcomes import survival_of
 from omigraph.reading.sample_tables import Joined, open_tables
-from omigraph.reading.variables import categories, variable
+from omigraph.reading.variables import categories, place_of, variable
 
 _WORDS = {
     "sex": {"sex", "gender"},
@@ -35,20 +35,19 @@ def suspects(columns: Iterable[str], regressed: Iterable[str] = ()) -> dict[str,
     return kinds
 
 
-def join(cohort: Mapping[str, Any], alignment: Mapping[str, Any]) -> Joined:
-    """The cohort's sample tables, for its aligned samples."""
-    samples = aligned_samples(alignment)
-    return Joined(open_tables(cohort, samples), samples, Naming.of(cohort))
-
-
 def build_sheet(
-    joined: Joined, settings: Mapping[str, Any], new: bool = False, extras: bool = False
+    settings: Mapping[str, Any],
+    alignment: Mapping[str, Any],
+    new: bool = False,
+    extras: bool = False,
 ) -> pd.DataFrame:
     """Floats for numeric columns, and text for the rest.
 
     `extras` adds the columns that look like sex or batch. `new` samples may lack any column, and
     keep all others as text, since a saved model may need them.
     """
+    samples = aligned_samples(alignment)
+    joined = Joined(open_tables(settings, samples), samples, Naming.of(settings))
     sheet = pd.DataFrame(index=joined.samples)
     for name in (joined.columns if new else suspects(joined.columns)) if extras else []:
         with suppress(InputError):  # Nothing was asked of these, so they cannot be at fault.
@@ -89,7 +88,7 @@ def _named(key: str, cells: pd.Series, options: Mapping[str, Any]) -> pd.Series:
     sides = cells.map(lambda cell: _SIDES.get(cell.lower()), "ignore")
     if (other := cells.notna() & sides.isna()).any():
         raise InputError(
-            f"{cells.attrs['place']} has {listing(cells[other].unique())}. A `split` column holds "
+            f"{place_of(cells)} has {listing(cells[other].unique())}. A `split` column holds "
             "train or test; leave the cell empty for a sample that is neither."
         )
     return sides

@@ -19,6 +19,12 @@ _NOT_ASSESSED = re.compile(r"[cp]?[TNMG]X|stage X", re.IGNORECASE)
 _ALLELES = re.compile(r"((\w)\2)+")
 
 
+def place_of(cells: pd.Series) -> str:
+    """How a message names the column."""
+    path = cells.attrs.get("path")
+    return f"{path}, column {cells.name!r}" if path else f"Column {cells.name!r}"
+
+
 def level_key(value: object) -> str:
     """What the spellings of one level share. Case counts in genotypes alone: `Aa` is not `AA`."""
     text = " ".join(str(value).split())
@@ -39,7 +45,7 @@ def numbers(cells: pd.Series, mend: str = "Correct it, or write NA if it is miss
     values, text = _parsed(cells)
     for sample in cells.index[text]:
         raise InputError(
-            f"{cells.attrs['place']}: sample {sample!r} has {cells[sample]!r}, which is not a "
+            f"{place_of(cells)}: sample {sample!r} has {cells[sample]!r}, which is not a "
             f"number. {mend}"
         )
     return values
@@ -58,7 +64,7 @@ def variable(cells: pd.Series, settings: Mapping[str, Any], tcga: bool = False) 
         hit = keys.isin([level_key(member) for member in members])
         if not hit.any() and not settings.get("lenient"):
             raise InputError(
-                f"{cells.attrs['place']} has none of {listing(members)}, but "
+                f"{place_of(cells)} has none of {listing(members)}, but "
                 f"{listing(cells.dropna().unique())}. Correct `merge`."
             )
         cells = cells.mask(hit, level)
@@ -81,7 +87,7 @@ def _kind(cells: pd.Series) -> str:
 def _parsed(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
     """The numbers, and a mask of the cells that hold other text."""
     distinct = cells.dropna().unique()
-    decimal = decimal_mark(distinct, cells.attrs["separator"], cells.attrs["place"], False)
+    decimal = decimal_mark(distinct, cells.attrs.get("separator", ""), place_of(cells), False)
     parsed = {cell: number(cell, decimal) for cell in distinct}
     wrong = [cell for cell, value in parsed.items() if value is None or np.isinf(value)]
     return cells.map(parsed).astype(float).mask(cells.isin(wrong)), cells.isin(wrong)

@@ -1,0 +1,7 @@
+from omigraph.job import job
+from omigraph.reading.views import read_view
+from omigraph.storage import save_arrays
+
+with job(snakemake):
+    raw = read_view(snakemake.wildcards.view, snakemake.params.view, snakemake.params.new)
+    save_arrays(raw, snakemake.output[0])
