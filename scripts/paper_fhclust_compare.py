@@ -11,7 +11,7 @@ with job(snakemake):
     params, sheet = snakemake.params, annotations.load_sheet(snakemake.input.sheet)
     scores, counts = compare(
         load_views(snakemake.input.views),
-        annotations.survival(sheet, params.survival),
+        annotations.survival(sheet),
         annotations.variables(sheet, params.clinical),
         params.methods,
         params.permutations,

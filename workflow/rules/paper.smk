@@ -60,7 +60,6 @@ rule paper_fhclust_compare:
         mem_mb=memory(cells=30, samples=20e3, pairs=100),
         runtime=minutes(cells=20, pairs=200),
     params:
-        survival=setting("survival"),
         clinical=setting("clinical"),
         methods=PAPER_METHODS,
         permutations=2000 if PAPER["reduced"] else config["statistics"]["permutations"],

@@ -85,7 +85,7 @@ def load_cohort(files: Mapping[str, Any], dataset: Mapping[str, Any]) -> Cohort:
         bool(dataset["simulated"]),
         views,
         load_views(files["top"]),
-        annotations.labels(sheet, dataset["label"]),
+        sheet[dataset["label"]],
         annotations.variables(sheet, dataset["clinical"]),
     )
 
