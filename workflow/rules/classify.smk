@@ -96,7 +96,11 @@ rule select_features:
 
 rule compare_classifiers:
     input:
-        predictions=expand(rules.cross_validate.output.cv_predictions, method=CLASSIFY["methods"], allow_missing=True),
+        predictions=expand(
+            rules.cross_validate.output.cv_predictions,
+            method=CLASSIFY["methods"],
+            allow_missing=True,
+        ),
         views=per_view("results/{dataset}/work/prepared/top/{view}.npz"),
         sheet="results/{dataset}/work/labels.tsv",
     output:
@@ -119,9 +123,14 @@ rule compare_classifiers:
 
 rule summarise_classifiers:
     input:
-        expand("results/{dataset}/classify/{method}/{table}.tsv", dataset=CLASSIFIED, method=CLASSIFY["methods"], table=["cv_predictions", "predictions", "scores"]),
+        expand(
+            "results/{dataset}/classify/{method}/{table}.tsv",
+            dataset=CLASSIFIED,
+            method=CLASSIFY["methods"],
+            table=["cv_predictions", "predictions", "scores"],
+        ),
     output:
-        "results/summary/classify.tsv",
+        captioned("results/summary/classify.tsv", "classify"),
     log:
         "logs/summary/classify.log",
     localrule: True
@@ -132,10 +141,11 @@ rule summarise_classifiers:
         mem_mb=memory(),
         runtime=minutes(),
     params:
-        datasets={name: {key: bool(DATASETS[name].get(key)) for key in ("split", "group")} for name in CLASSIFIED},
+        datasets={
+            name: {key: bool(DATASETS[name].get(key)) for key in ("split", "group")}
+            for name in CLASSIFIED
+        },
         methods=CLASSIFY["methods"],
         code=code("summarise_classifiers"),
     script:
         "../../scripts/summarise_classifiers.py"
-
-

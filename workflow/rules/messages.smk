@@ -23,7 +23,9 @@ def show_headlines(log):
     record_jobs()
     if is_fresh(headlines := "results/summary/headlines.txt"):
         print(f"\n{Path(headlines).read_text(encoding='utf-8').strip()}", file=sys.stderr)
-        print(f"\nReport: {Path('results/report.html').resolve()}", file=sys.stderr)
+    for name, path in ("Report", "results/report.html"), ("Claims", "results/paper/claims.tsv"):
+        if is_fresh(path):
+            print(f"\n{name}: {Path(path).resolve()}", file=sys.stderr)
 
 
 def is_fresh(path):

@@ -98,9 +98,14 @@ rule risk_groups:
 rule summarise_subtypes:
     input:
         expand("results/{dataset}/subtype/structure.tsv", dataset=SUBTYPED),
-        expand("results/{dataset}/subtype/{method}/{table}.tsv", dataset=SUBTYPED, method=SUBTYPE["methods"], table=["run", "tests", "agreement", "confounding"]),
+        expand(
+            "results/{dataset}/subtype/{method}/{table}.tsv",
+            dataset=SUBTYPED,
+            method=SUBTYPE["methods"],
+            table=["run", "tests", "agreement", "confounding"],
+        ),
     output:
-        "results/summary/subtype.tsv",
+        captioned("results/summary/subtype.tsv", "subtype"),
     log:
         "logs/summary/subtype.log",
     localrule: True
@@ -116,5 +121,3 @@ rule summarise_subtypes:
         code=code("summarise_subtypes"),
     script:
         "../../scripts/summarise_subtypes.py"
-
-

@@ -19,7 +19,9 @@ def cohort_settings(cohort):
     """A dataset's settings. Its new samples have their own files, and share the other keys."""
     dataset, _, new = cohort.partition("/")
     settings = {**DATASETS[dataset], "regress_out": regressed(DATASETS[dataset])}
-    return {**settings, "samples": None, "filter": {}, **settings["new_samples"]} if new else settings
+    return (
+        {**settings, "samples": None, "filter": {}, **settings["new_samples"]} if new else settings
+    )
 
 
 def is_new(wildcards):
@@ -87,5 +89,5 @@ def table_environment(wildcards):
 
 
 def reader_code(wildcards):
-    module = FORMATS[format_of(view_source(wildcards))].reader.split(".")[0]
-    return code("read_view", f"omigraph.reading.{module}")
+    reader = FORMATS[format_of(view_source(wildcards))].reader.split(".")[0]
+    return code("read_view", f"omigraph.reading.{reader}")

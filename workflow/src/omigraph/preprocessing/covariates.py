@@ -62,15 +62,12 @@ def _like(column: pd.Series, term: dict[str, Any]) -> pd.Series:
             else numbers(column.astype(object).map(str, "ignore"))
         )
     spelled = {level_key(level): level for level in term["levels"]}
-    return column.map(lambda cell: spelled.get(level_key(cell), cell), "ignore")
+    return column.map(lambda cell: spelled.get(level_key(cell), cell), "ignore").astype(object)
 
 
 def typed_like(covariates: pd.DataFrame, terms: Terms) -> pd.DataFrame:
     """The columns that `terms` names, numeric or categorical as they were in training."""
-    return pd.DataFrame({
-        term["name"]: _like(covariates[term["name"]], term).astype(object if "levels" in term else float)
-        for term in terms
-    })  # fmt: skip
+    return pd.concat([_like(covariates[term["name"]], term) for term in terms], axis=1)
 
 
 def regress_out(values: np.ndarray, matrix: np.ndarray) -> np.ndarray:

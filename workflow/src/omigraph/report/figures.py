@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from omigraph.plots import classification
-from omigraph.plots.consensus import CONSENSUS_SIZE, consensus_map, level_colours
+from omigraph.plots.consensus import CONSENSUS_SIZE, consensus_map
 from omigraph.plots.samples import criterion_curve, sample_map
 from omigraph.plots.style import GREY, save, styled
 from omigraph.plots.survival import kaplan_meier, survival_size
@@ -54,8 +54,7 @@ def _maps(results: Results) -> None:
         clusters = own.table("clusters").set_index("sample")["cluster"]
         maps["map-clusters"] = clusters, results.group_colours(own), "Cluster"
     if label in results.variables:
-        classes = results.variables[label]
-        maps["map-classes"] = classes, level_colours(classes), label
+        maps["map-classes"] = results.variables[label], results.class_colours, label
     for name, marks in (maps or {"map": (pd.Series(), {}, "")}).items():
         _draw(results, folder.figure(name), HALF, sample_map, folder.table("map"), *marks)
 

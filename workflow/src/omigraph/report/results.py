@@ -10,7 +10,7 @@ import pandas as pd
 
 from omigraph.classify.methods import METHODS as CLASSIFIERS
 from omigraph.plots.style import CLASS_PALETTE, RISK_COLOURS, colours
-from omigraph.reading import annotations
+from omigraph.reading.annotations import load_sheet, variables
 from omigraph.storage import read_table
 from omigraph.subtype.methods import METHODS as SUBTYPE_METHODS
 
@@ -102,10 +102,10 @@ class Results:
     @cached_property
     def variables(self) -> pd.DataFrame:
         """The label, the known labels and the clinical variables, by sample."""
-        if not self.top.paths("work/sheet"):
-            return pd.DataFrame()
-        sheet = annotations.load_sheet(self.top.root / "work" / "sheet.tsv")
-        return sheet
+        sheet, settings = load_sheet(self.top.root / "work" / "sheet.tsv"), self.settings
+        return variables(
+            sheet, [settings.get("label", ""), *settings["known_labels"], *settings["clinical"]]
+        )
 
     @cached_property
     def class_colours(self) -> dict[str, str]:

@@ -1,5 +1,8 @@
 """One row per dataset and subtyping method, from their result tables."""
 
+from collections.abc import Callable
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -16,20 +19,24 @@ COLUMNS = [
 
 def subtype_summary(results: Path, datasets: list[str], methods: list[str]) -> pd.DataFrame:
     """`ami` is against the first known label that has one."""
-    rows = [
-        {"dataset": dataset, **_row(results / dataset / "subtype" / method)}
-        for dataset in datasets
-        for method in methods
-    ]
+    rows = []
+    for dataset, method in product(datasets, methods):
+        folder = results / dataset / "subtype"
+        row = method_summary(partial(_table, folder / method))
+        rows.append(
+            {**row, "dataset": dataset, "structure": _table(folder, "structure").at[0, "verdict"]}
+        )
     return pd.DataFrame(rows, columns=COLUMNS).astype({"survival_reached": "Int64"})
 
 
-def _row(folder: Path) -> dict[str, Any]:
-    run, tests, agreement, confounding = (
-        read_table(folder / f"{name}.tsv") for name in ("run", "tests", "agreement", "confounding")
-    )
+def _table(folder: Path, name: str) -> pd.DataFrame:
+    return read_table(folder / f"{name}.tsv")
+
+
+def method_summary(table: Callable[[str], pd.DataFrame]) -> dict[str, Any]:
+    """The row of one method, whose result tables `table` gives by name."""
+    run, tests, agreement, confounding = map(table, ("run", "tests", "agreement", "confounding"))
     row = run.iloc[0].to_dict()
-    row["structure"] = read_table(folder.parent / "structure.tsv").at[0, "verdict"]
     for test in tests[tests["test"] == "logrank"].itertuples():
         row.update(survival_p=test.p_permutation, survival_reached=test.reached)
         row["survival_p_asymptotic"] = test.p_asymptotic

@@ -111,7 +111,7 @@ def predictions(
             finding.caveats.append("In validation, the stated confidence was a poor guide.")
     faults = {
         f"assigned with a confidence under {percent(UNSURE)}": (calls["confidence"] < UNSURE).sum(),
-        "unlike the training data, and so unreliable": sum(calls.get("unusual", [])),
+        "unlike the training data, and so unreliable": sum(calls.get("unlike_training", [])),
         "not assigned": len(calls) - called,
     }
     finding.caveats += [

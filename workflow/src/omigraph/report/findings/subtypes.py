@@ -28,7 +28,9 @@ def structure(results: Results, folder: Folder) -> Finding:
     if test and test["verdict"] != "not tested":
         p = p_phrase(test["p"], test["p"] < 1.5 / (test["draws"] + 1))
         if test["verdict"] == "clusters":
-            finding.details.append(f"The data is more clustered than a single cloud would be ({p}).")
+            finding.details.append(
+                f"The data is more clustered than a single cloud would be ({p})."
+            )
         else:
             finding.tone, finding.lead = "warning", f"The data shows no distinct clusters ({p})."
             finding.caveats.append(

@@ -27,12 +27,16 @@ def findings(results: Results) -> list[Finding]:
             folder, "predictions", "predictions", "unlabelled sample", folder
         )
     saved = next((folder for folder in results.classifiers if folder.method == "gssl"), None)
-    found += classes.predictions(top / "new_samples/classify", "predictions", "new", "new sample", saved)
+    found += classes.predictions(
+        top / "new_samples/classify", "predictions", "new", "new sample", saved
+    )
     for folder in results.assigned()[:1]:
         found += classes.predictions(folder, "clusters", "new", "new sample", None)
         found += survival(results, folder, "new")
     for finding in classes.predictions(top, "predictions", "new", "sample", None):
-        finding.caveats.append("They come from a saved model, whose accuracy this run did not test.")
+        finding.caveats.append(
+            "They come from a saved model, whose accuracy this run did not test."
+        )
         found.append(finding)
     return found
 

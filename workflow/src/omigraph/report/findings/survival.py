@@ -54,7 +54,9 @@ def _medians(rows: list[Row], noun: str, unit: str | None) -> list[str]:
         f"{number(row['median'])}{f' {unit}' if unit else ''} in {noun} {row['cluster']}"
         for row in known[:1] + known[1:][-1:]
     ]
-    clauses = [f"ranges from {' to '.join(parts)}"] if len(parts) > 1 else [f"is {p}" for p in parts]
+    clauses = (
+        [f"ranges from {' to '.join(parts)}"] if len(parts) > 1 else [f"is {p}" for p in parts]
+    )
     if open_ended := [row["cluster"] for row in rows if row["median"] is None and row["samples"]]:
         clauses.append(f"was not reached in {named(noun, open_ended)}")
     return [f"Median survival {', and '.join(clauses)}."] if clauses else []

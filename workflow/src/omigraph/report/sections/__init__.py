@@ -1,0 +1,1 @@
+"""The sections of a dataset's report, each built from result tables."""
