@@ -64,6 +64,7 @@ def run(
     check_size(method, len(all_samples(usable)), k)
     module = import_module(METHODS[method].module)
     if relations:
-        return module.cluster_relations([relations[v.name] for v in usable], k, settings).numbered()
+        given = [relations[view.name] for view in usable]
+        return module.cluster_relations(given, k, settings, seed).numbered()
     cluster: Method = module.cluster
     return cluster(usable, k, settings, seed).numbered()

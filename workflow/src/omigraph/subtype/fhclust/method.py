@@ -1,54 +1,97 @@
-"""The default FH-Clust."""
+"""The default FH-Clust: a fuzzy relation per view, their consensus, and its dendrogram.
 
+The published closure is single linkage, which cuts off outliers. Here the dendrogram is Ward's,
+along the slowest modes of the consensus, and fuzzy c-means settles its cut.
+"""
+
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import pdist
 
-from omigraph.graphs.lukasiewicz import LEVELS, mean_absolute_difference
-from omigraph.graphs.spectral import scaled_eigengaps, spectrum, unit_rows
+from omigraph.errors import InputError
+from omigraph.parallel import thread_map
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import subsample
-from omigraph.subtype.base import Clustering, Picture, candidates
+from omigraph.randomness import generator
+from omigraph.subtype.base import MAX_K, Clustering, Picture, candidates
+from omigraph.subtype.fhclust.consensus import Consensus, consensus
+from omigraph.subtype.fhclust.number import FINER, distinct, resolution, separation
+from omigraph.subtype.fhclust.partition import crisp_partitions, filled, fuzzy_centres, grades
 from omigraph.subtype.fhclust.relation import LANDMARKS, Relation, view_relation
-from omigraph.subtype.lloyd import centres, lloyd
-from omigraph.subtype.picture import cut
+from omigraph.subtype.picture import cut, shown_rows
+
+FEWEST, SMALLEST_SHARE = 5, 0.02
+SPARE_MODES = 5
 
 
 def cluster(
     views: Sequence[Prepared], k: int | None, settings: Mapping[str, Any], seed: int
 ) -> Clustering:
     """Cluster every sample that has at least one view."""
-    return cluster_relations([view_relation(view) for view in views], k, settings)
+    return cluster_relations(thread_map(view_relation, views), k, settings, seed)
 
 
 def cluster_relations(
-    relations: Sequence[Relation], k: int | None, settings: Mapping[str, Any]
+    relations: Sequence[Relation], k: int | None, settings: Mapping[str, Any], seed: int
 ) -> Clustering:
     """The same, from the views' relations."""
-    samples = np.unique(np.concatenate([relation.samples for relation in relations]))
-    anchors = subsample(len(samples), LANDMARKS)
-    total, shared = np.zeros((2, len(samples), len(anchors)), np.float32)
-    for relation in relations:
-        own = relation.memberships
-        rows = np.searchsorted(samples, relation.samples)
-        at = np.ix_(rows, np.isin(anchors, rows))
-        gap = mean_absolute_difference(own, own[np.isin(rows, anchors)])
-        total[at] += np.maximum(1 - gap / (2 * own.mean() / LEVELS), 0)
-        shared[at] += 1
-    consensus = total / np.maximum(shared, 1)
-    ks = candidates(len(samples), settings)
-    values, vectors = spectrum(consensus[anchors], max(ks[-1], k or 0) + 1)
-    criterion = scaled_eigengaps(values, ks)
-    k = k or max(criterion, key=criterion.__getitem__)
-    degrees = consensus[anchors].sum(axis=1)
-    points = unit_rows(consensus / np.sqrt(degrees) @ vectors[:, :k] / values[:k])
-    means = centres(points[anchors], cut(linkage(points[anchors], "ward"), k))
-    labels, _ = lloyd(points, np.square(points[:, None] - means).sum(axis=2).argmin(axis=1))
-    closeness = 1 / (np.square(points[:, None] - centres(points, labels)).sum(axis=2) + 1e-12)
-    shown = subsample(len(anchors), 300)
-    rows = anchors[shown]
-    picture = Picture(rows, consensus[rows][:, shown], linkage(points[rows], "ward"))
-    memberships = closeness / closeness.sum(axis=1, keepdims=True)
-    return Clustering(samples, labels, criterion, "k x eigengap", memberships, picture)
+    if k and k > LANDMARKS:
+        raise InputError(f"fhclust makes at most {LANDMARKS:,} clusters. Lower subtype.k.")
+    fused = consensus(relations, max(settings.get("max_k", 0), MAX_K, k or 0) + SPARE_MODES)
+    n, marks = len(fused.samples), fused.marks
+    tree = linkage(fused.points()[marks], "ward")
+    least = max(min(FEWEST, n // 4), math.ceil(SMALLEST_SHARE * n))
+    ks = candidates(min(len(marks), 2 * n // least), settings)
+    separations = _separations(fused, tree, ks, least, seed)
+
+    def partition(k: int) -> np.ndarray:
+        points = fused.points(k)
+        means = fuzzy_centres(points[marks], cut(tree, k), generator(seed, "partition", k))
+        return grades(points, means)
+
+    if k:
+        memberships = filled(partition(k), 1)
+    else:
+        for count in range(
+            distinct(separations, ks) or min(resolution(fused.values), ks[-1]), 1, -1
+        ):
+            memberships = partition(count)
+            if np.bincount(memberships.argmax(axis=1), minlength=count).min() >= least:
+                break
+        memberships = filled(memberships, least)
+    labels = memberships.argmax(axis=1)
+    criterion = {k: separations[k] for k in ks}
+    picture = _picture(fused, labels[marks])
+    return Clustering(fused.samples, labels, criterion, "separation", memberships, picture)
+
+
+def _separations(
+    fused: Consensus, tree: np.ndarray, ks: range, least: int, seed: int
+) -> dict[int, float]:
+    """How far apart the landmarks' clusters are at each k; 0 if one of them is too small."""
+    common = fused.points()[fused.marks]
+
+    def at(k: int) -> float:
+        rng = generator(seed, "separation", k)
+        labels = crisp_partitions(fused.points(k)[fused.marks], cut(tree, k), rng, 2)[0]
+        large = np.bincount(labels).min() * len(fused.samples) >= least * len(labels)
+        return separation(common, labels) if large else 0.0
+
+    return {k: at(k) for k in range(2, min(ks.stop + FINER, len(common)))}
+
+
+def _picture(fused: Consensus, labels: np.ndarray) -> Picture:
+    """Average linkage in which clusters join each other only once each is whole."""
+    shown = shown_rows(labels)
+    distances = pdist(fused.points()[fused.marks[shown]])
+    across = pdist(labels[shown, None]) > 0
+    heights = linkage(np.where(across, 4, distances), "average")[:, 2]
+    whole = heights[heights < 3].max(initial=0) + 1e-6
+    tree = linkage(np.where(across, np.maximum(distances, whole), distances), "average")
+    similarity = fused.relation[np.ix_(shown, shown)]
+    similarity = similarity / (similarity.max() or 1)
+    np.fill_diagonal(similarity, 1)
+    return Picture(fused.marks[shown], similarity, tree)

@@ -1,0 +1,44 @@
+"""How many clusters: as many as stand apart or, on a continuum, as many as it has strong modes."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from omigraph.subtype.base import MAX_K
+from omigraph.subtype.lloyd import centres, indicators
+
+# In standard deviations. Halving one Gaussian cloud gives 2.7, and slicing a continuum 3 to 4.5.
+APART, FAR_APART = 5, 9
+DROP = 1.5
+FINER = 2
+
+
+def separation(points: np.ndarray, labels: np.ndarray) -> float:
+    """The least distance between two clusters, in their spread along the line that joins them."""
+    members = indicators(labels)
+    members /= members.sum(axis=0)
+    along = points @ centres(points, labels).T
+    leads = along[np.arange(len(points)), labels][:, None] - along
+    means = members.T @ leads
+    spreads = np.sqrt(members.T @ np.square(leads - means[labels]))
+    gaps = (means + means.T) / ((spreads + spreads.T) / 2 + 1e-6)
+    return float(gaps[np.triu_indices(len(gaps), 1)].min())
+
+
+def distinct(separations: Mapping[int, float], ks: range) -> int | None:
+    """The largest k whose clusters stand far apart, or apart and far more so than finer ones."""
+
+    def stands_out(k: int) -> bool:
+        finer = max(separations.get(k + step, 0) for step in range(1, FINER + 1))
+        return separations[k] >= np.clip(DROP * finer, APART, FAR_APART)
+
+    return max(filter(stands_out, ks), default=None)
+
+
+def resolution(values: np.ndarray) -> int:
+    """The mean of k, weighted by the drop after the k-th eigenvalue.
+
+    Where no drop stands out, the largest falls at another k in each resample; their mean does not.
+    """
+    drops = -np.diff(values[1 : MAX_K + 1]) + 1e-9
+    return round(float(np.average(np.arange(len(drops)) + 2, weights=drops)))
