@@ -16,7 +16,11 @@ def paper_cohorts():
                 f"Config, paper.cohorts: {name!r} is not a dataset with the key 'survival'. "
                 "Describe it so under `datasets`, or take it off the list."
             )
-    real = [n for n in ANALYSED if DATASETS[n].get("survival") and not DATASETS[n].get("simulated")]
+    real = [
+        name
+        for name, dataset in DATASETS.items()
+        if dataset.get("survival") and not dataset["simulated"] and "model" not in dataset
+    ]
     if chosen := PAPER["cohorts"] or real:
         return chosen
     names = list(PAPER_SIMULATIONS)[: 1 if PAPER["reduced"] else None]

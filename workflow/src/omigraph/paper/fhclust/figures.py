@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from omigraph.paper.fhclust.results import MEASURES, Results, best_view, totals
 from omigraph.paper.figures import publish
-from omigraph.plots.style import GREY, MARKERS, colours, short
+from omigraph.plots.style import GREY, MARKERS, PALE, colours, short
 from omigraph.statistics.association import ALPHA
 from omigraph.subtype.methods import METHODS
 
@@ -20,6 +20,7 @@ COLOURS = colours(METHODS)
 SHAPES = dict(zip(METHODS, MARKERS, strict=False))
 SURVIVAL = "-log10 p of the log-rank test"
 ENRICHED = "enriched clinical variables"
+BANDS = "(marks in one band have the same count)"
 
 
 def draw(results: Results, folder: Path) -> None:
@@ -48,17 +49,10 @@ def _means(results: Results) -> tuple[Figure, pd.DataFrame]:
 def _cohorts(results: Results) -> tuple[Figure, pd.DataFrame]:
     table = results.together[["dataset", "method", *MEASURES]]
     figure, panels = _panels([short(name, 26) for name in results.cohorts], 4, shared=True)
-    nudges = np.linspace(0.4, -0.4, len(results.methods) + 2)[1:-1]
     for axes, (_, rows) in zip(panels, table.groupby("dataset", sort=False), strict=True):
         axes.axvline(-np.log10(ALPHA), color="red", linewidth=0.8)
-        _scatter(axes, rows["method"], rows["survival"], rows["enriched"] + nudges)
-        axes.set_ylim(-0.5, max(table["enriched"].max(), 1) + 0.5)
-        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    _finish(
-        figure,
-        f"{SURVIVAL}, by permutation",
-        f"Number of {ENRICHED}\n(marks nudged apart by under 0.4)",
-    )
+        _scatter_counts(axes, rows, table["enriched"].max())
+    _finish(figure, f"{SURVIVAL}, by permutation", f"Number of {ENRICHED}\n{BANDS}")
     return figure, table
 
 
@@ -91,11 +85,11 @@ def _single_views(results: Results) -> tuple[Figure, pd.DataFrame]:
         for place, rows in enumerate(sums)
     ]
     figure, panels = _panels(titles, 3, shared=True)
+    table = pd.concat(sums)[["views", "method", "cohorts", *MEASURES]]
     for axes, rows in zip(panels, sums, strict=True):
-        _scatter(axes, rows["method"], rows["survival"], rows["enriched"])
-        axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
-    _finish(figure, f"Sum of {SURVIVAL}, by permutation", f"Sum of {ENRICHED}")
-    return figure, pd.concat(sums)[["views", "method", "cohorts", *MEASURES]]
+        _scatter_counts(axes, rows, table["enriched"].max())
+    _finish(figure, f"Sum of {SURVIVAL}, by permutation", f"Sum of {ENRICHED}\n{BANDS}")
+    return figure, table
 
 
 def _panels(titles: Sequence[str], across: int, shared: bool = False) -> tuple[Figure, list[Axes]]:
@@ -117,6 +111,16 @@ def _scatter(axes: Axes, methods: pd.Series, x: pd.Series, y: pd.Series) -> None
     for method, *point in zip(methods, x, y, strict=True):
         (mark,) = axes.plot(*point, SHAPES[method], color=COLOURS[method], label=method)
         mark.set(fillstyle="none", markersize=8, markeredgewidth=1.4)
+
+
+def _scatter_counts(axes: Axes, rows: pd.DataFrame, most: int) -> None:
+    """Each count of enriched variables is a band, in which the methods keep their order."""
+    nudges = np.linspace(0.45, -0.45, len(rows) + 2)[1:-1]
+    _scatter(axes, rows["method"], rows["survival"], rows["enriched"] + nudges)
+    for count in range(1, most + 1, 2):
+        axes.axhspan(count - 0.5, count + 0.5, color=PALE, alpha=0.35, linewidth=0)
+    axes.set_ylim(-0.5, max(most, 1) + 0.5)
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
 
 
 def _finish(figure: Figure, x: str, y: str) -> None:
