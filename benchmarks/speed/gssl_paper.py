@@ -34,7 +34,7 @@ def simulated() -> Cohort:
     for rows in blocks(len(cases), 8):
         draws = rng.random((2, *genotypes[rows].shape), np.float32)
         genotypes[rows] = (draws < frequencies).sum(axis=0, dtype=np.int8)
-    matrices = {"snp": genotypes}
+    matrices: dict[str, np.ndarray] = {"snp": genotypes}
     for name, width in (("fmri", 41_236), ("methylation", 27_508)):
         shift = 0.6 * np.outer(cases, np.arange(width) % 100 == 0)
         matrices[name] = rng.standard_normal(shift.shape) + shift

@@ -80,7 +80,7 @@ class Published(Classifier):
 
     def _completed(self, fit: Fit, distances: list[np.ndarray], y: np.ndarray) -> Fit:
         """Mark the samples that no label reaches, and let each follow its nearest label."""
-        unreached = ~fit.scores.any(axis=1)
+        unreached = np.count_nonzero(fit.scores, axis=1) == 0
         if not unreached.any():
             return fit
         labelled = np.flatnonzero(y >= 0)

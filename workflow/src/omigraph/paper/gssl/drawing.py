@@ -1,6 +1,7 @@
 """What the figures of this paper share."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,12 @@ def error_lines(axes: Axes, table: pd.DataFrame, x: str, line: str) -> None:
     """A line of `mean_errors` for each value in the column `line`."""
     palette = colours(table[line].unique())
     for marker, (name, part) in zip(MARKERS, table.groupby(line, sort=False), strict=False):
-        style = {"marker": marker, "markersize": 4, "capsize": 2, "color": palette[name]}
+        style: dict[str, Any] = {
+            "marker": marker,
+            "markersize": 4,
+            "capsize": 2,
+            "color": palette[name],
+        }
         axes.errorbar(part[x], part["error"], part["standard_error"], label=name, **style)
 
 
@@ -36,7 +42,11 @@ def accuracy_bars(
     table = table.assign(x=table[group].map(groups.index) + width * offsets)
     for name, part in table.groupby(bar, sort=False):
         spread = np.abs(part[["low", "high"]].to_numpy().T - part["accuracy"].to_numpy())
-        style = {"color": palette[name], "capsize": 2, "error_kw": {"linewidth": 0.8}}
+        style: dict[str, Any] = {
+            "color": palette[name],
+            "capsize": 2,
+            "error_kw": {"linewidth": 0.8},
+        }
         bars = axes.bar(part["x"], part["accuracy"], 0.92 * width, yerr=spread, label=name, **style)
         axes.bar_label(bars, fmt="%.1f", fontsize=8, padding=1)
     axes.set_xticks(range(len(groups)), groups)

@@ -73,7 +73,7 @@ def _project(axes: Axes, points: np.ndarray, members: list[np.ndarray]) -> None:
     edges = [_edges(positions) for positions in points.T]
     layers = [(np.arange(len(points)), PALE), *zip(members, PALETTE, strict=False)]
     for rows, colour in sorted(layers, key=lambda layer: -len(layer[0])):
-        filled = np.ma.masked_equal(np.histogram2d(*points[rows].T, edges)[0].T, 0)
+        filled = np.ma.masked_equal(np.histogramdd(points[rows], edges)[0].T, 0)
         axes.pcolormesh(*edges, filled, cmap=ListedColormap([colour]), rasterized=True)
     axes.set_aspect("equal")
 
