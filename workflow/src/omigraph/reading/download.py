@@ -15,6 +15,7 @@ from typing import Any
 from omigraph.errors import InputError, listing
 
 TIMEOUT_SECONDS = 60
+PAUSE_SECONDS = 2
 
 
 def obtain(archive: Path, settings: Mapping[str, Any]) -> str:
@@ -30,7 +31,7 @@ def obtain(archive: Path, settings: Mapping[str, Any]) -> str:
     address = f"{settings['base_url'].rstrip('/')}/{archive.name}"
     archive.parent.mkdir(parents=True, exist_ok=True)
     for attempt in range(settings["attempts"]):
-        time.sleep(2**attempt - 1)
+        time.sleep(PAUSE_SECONDS * (2**attempt - 1))
         try:
             with tempfile.TemporaryDirectory(dir=archive.parent, prefix=".") as scratch:
                 part = Path(scratch, "part")

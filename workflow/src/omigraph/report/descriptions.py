@@ -16,7 +16,8 @@ REFERENCES = {
     "review and cancer benchmark. Nucleic Acids Research 46, 10546.",
     "stability": "Hennig (2007). Cluster-wise assessment of cluster stability. Computational "
     "Statistics and Data Analysis 52, 258.",
-    "permutation": "Besag and Clifford (1991). Sequential Monte Carlo p-values. Biometrika 78, 301.",
+    "permutation": "Besag and Clifford (1991). Sequential Monte Carlo p-values. "
+    "Biometrika 78, 301.",
     "lifelines": "Davidson-Pilon (2019). lifelines: survival analysis in Python. Journal of Open "
     "Source Software 4, 1317.",
     "snakemake": "Mölder et al. (2021). Sustainable data analysis with Snakemake. F1000Research "

@@ -106,9 +106,8 @@ def predictions(
         finding.tone = "warning"
         finding.lead = f"Do not rely on the predictions for the {counted(called, noun)}."
         finding.caveats.append("The classifier behind them did no better than chance.")
-    elif validated and (row := validated.row("scores", metric="calibration_error")):
-        if (row["value"] or 0) > MISCALIBRATED:
-            finding.caveats.append("In validation, the stated confidence was a poor guide.")
+    elif validated and _calibration_error(validated) > MISCALIBRATED:
+        finding.caveats.append("In validation, the stated confidence was a poor guide.")
     faults = {
         f"assigned with a confidence under {percent(UNSURE)}": (calls["confidence"] < UNSURE).sum(),
         "unlike the training data, and so unreliable": sum(calls.get("unlike_training", [])),
@@ -120,3 +119,7 @@ def predictions(
         if count
     ]
     yield finding
+
+
+def _calibration_error(folder: Folder) -> float:
+    return folder.rows("scores", metric="calibration_error")[0]["value"] or 0
