@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve
 from scipy.special import expit
 
 from omigraph.graphs.spectral import spectrum, unit_rows
-from omigraph.parallel import blocks, matmul
+from omigraph.parallel import blocks, matmul, thread_map
 from omigraph.subtype.fhclust.relation import BLOCK, Relation, landmarks
 
 FADE = 0.08
+TRUST = 2  # A landmark weighs as its share of the views, to this power.
+RIDGE = 1.0
 
 
 @dataclass(frozen=True)
@@ -39,27 +42,54 @@ class Consensus:
 
 
 def consensus(relations: Sequence[Relation], count: int) -> Consensus:
-    """Average each pair's grades over the views that it shares, and keep `count` modes."""
+    """Average each pair's grades over the views that it shares, and keep `count` modes.
+
+    The landmarks with the most views shape the modes. Every other sample is placed by what its
+    grades predict in each view that it has.
+    """
     samples = np.unique(np.concatenate([relation.samples for relation in relations]))
     marks = landmarks(samples)
-    total = np.zeros((len(samples), len(marks)), np.float32)
-    present = np.zeros((len(samples), len(relations)), np.float32)
-    for number, relation in enumerate(relations):
-        rows = np.searchsorted(samples, relation.samples)
-        present[rows, number] = 1
-        own, shared = np.isin(rows[landmarks(relation.samples)], marks), np.isin(marks, rows)
-        for block in blocks(len(rows), BLOCK):
-            grades = relation.grades[block]
-            spread = np.zeros((len(grades), len(marks)), np.float32)
-            spread[:, shared] = grades[:, own]
-            # Every sample gives the same mean grade, in a dense region or a sparse one.
-            total[rows[block]] += spread / np.maximum(grades.mean(1, np.float32), 1e-6)[:, None]
-    for block in blocks(len(samples), BLOCK):
-        views = present[block] @ present[marks].T
-        total[block] = np.where(views > 0, total[block] / np.maximum(views, 1), 1)
-    among = (total[marks] + total[marks].T) / 2
-    values, vectors = spectrum(among, count)
-    # Each sample is placed by its grades with the landmarks, whether or not it is one.
-    loadings = vectors / np.sqrt(np.maximum(among.sum(axis=1, keepdims=True), 1e-6))
-    modes = matmul(total, loadings / np.maximum(values, 0.1))
+    present = np.column_stack([np.isin(samples, relation.samples) for relation in relations])
+    views = present.sum(axis=1)
+    trust = ((views[marks] / views[marks].max()) ** TRUST).astype(np.float32)
+    among = _average(relations, samples[marks], present[marks].astype(np.float32))
+    weighted = among * trust * trust[:, None]
+    values, vectors = spectrum(weighted, count)
+    known = vectors / np.sqrt(weighted.mean(axis=1, keepdims=True) + 1e-12)
+    modes = np.zeros((len(samples), len(values)), np.float32)
+    if (trust == 1).sum() < len(samples):
+        for relation, has in zip(relations, present.T, strict=True):
+            rows = np.searchsorted(relation.samples, samples[marks[has[marks]]])
+            modes[has] += _predicted(relation.grades, rows, known[has[marks]], trust[has[marks]])
+        modes /= views[:, None]
+    modes[marks[trust == 1]] = known[trust == 1]
     return Consensus(samples, marks, among, values, modes)
+
+
+def _average(relations: Sequence[Relation], ids: np.ndarray, present: np.ndarray) -> np.ndarray:
+    """The symmetric relation among the samples `ids`, of mean about 1."""
+    total = np.zeros((len(ids), len(ids)), np.float32)
+    for relation, has in zip(relations, present.T > 0, strict=True):
+        own = relation.samples[landmarks(relation.samples)]
+        grades = relation.grades[np.isin(relation.samples, ids)]
+        # Every sample gives the same mean grade, in a dense region or a sparse one.
+        scale = np.maximum(grades.mean(axis=1, dtype=np.float32, keepdims=True), 1e-6)
+        total[... if has.all() else np.ix_(has, has)] += grades[:, np.isin(own, ids)] / scale
+    shared = present @ present.T
+    return np.where(shared > 0, (total + total.T) / np.maximum(2 * shared, 1), 1)
+
+
+def _predicted(
+    grades: np.ndarray, rows: np.ndarray, modes: np.ndarray, trust: np.ndarray
+) -> np.ndarray:
+    """Every sample's modes, by ridge regression on the grades of the `rows` that have them."""
+    if not len(rows):
+        return np.zeros((len(grades), modes.shape[1]), np.float32)
+    known = grades[rows].astype(np.float32)
+    centre, usual = (np.average(part, axis=0, weights=trust) for part in (known, modes))
+    known -= centre
+    products = matmul(known, known.T)
+    products[np.diag_indices(len(rows))] += (RIDGE * products.diagonal().mean() + 1) / trust
+    effects = known.T @ cho_solve(cho_factor(products), modes - usual)
+    parts = thread_map(lambda block: (grades[block] - centre) @ effects, blocks(len(grades), BLOCK))
+    return np.concatenate(parts) + usual

@@ -9,7 +9,7 @@ from omigraph.subtype.lloyd import centres, indicators
 
 # In standard deviations. Halving one Gaussian cloud gives 2.7, and slicing a continuum 3 to 4.5.
 APART, FAR_APART = 5, 9
-DROP = 1.5
+DROP = 1.7
 FINER = 2
 
 

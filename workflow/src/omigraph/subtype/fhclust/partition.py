@@ -11,7 +11,7 @@ MAX_ROUNDS = 60
 def crisp_partitions(
     points: np.ndarray, branches: np.ndarray, rng: np.random.Generator, others: int
 ) -> list[np.ndarray]:
-    """The dendrogram's `branches` and some other starts, each settled by k-means; tightest first."""
+    """The dendrogram's `branches` and other starts, each settled by k-means; tightest first."""
     k = int(branches.max()) + 1
     settled = [lloyd(points, branches), *(kmeans(points, k, rng, 1) for _ in range(others))]
     return [labels for labels, _ in sorted(settled, key=lambda result: result[1])]
