@@ -85,10 +85,10 @@ def comparison(data: Path) -> Iterator[Check]:
 
 
 def without_graph(views: Sequence[Prepared], seed: int) -> DefaultGSSL:
-    graphs = {
-        graph.name: replace(graph, modes=0 * graph.modes, positions=0 * graph.positions)
-        for graph in map(view_graph, views)
-    }
+    graphs = {}
+    for graph in map(view_graph, views):
+        scales = [replace(scale, modes=0 * scale.modes) for scale in graph.scales]
+        graphs[graph.name] = replace(graph, scales=scales, positions=0 * graph.positions)
     return DefaultGSSL(views, {}, seed, graphs)
 
 

@@ -59,7 +59,10 @@ class KnownView:
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "KnownView":
-        examples, graph = Prepared.from_stored(stored["examples"]), Graph(**stored["graph"])
+        examples, graph = (
+            Prepared.from_stored(stored["examples"]),
+            Graph.from_stored(stored["graph"]),
+        )
         return cls(examples, graph, stored["positions"], stored["reached"])
 
     def points(self, samples: np.ndarray) -> Points:

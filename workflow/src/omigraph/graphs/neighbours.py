@@ -1,12 +1,13 @@
-"""A view's neighbour graph, kept as its smoothest modes. It reads no label.
+"""A view's neighbour graphs, a fine and a broad one, kept as their smoothest modes.
 
 Neighbours are sought along the view's leading principal axes, which drops most of the noise and
-most of the cost. Memory grows with the number of samples, never with its square.
+most of the cost. Memory grows with the number of samples, never with its square. No label is read.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -21,72 +22,88 @@ from omigraph.storage import load_arrays
 
 AXES = 40
 AXIS_ROUNDS = 2
-NEIGHBOURS = 10
+BROAD_AXES = 10
+# For each scale, the number of neighbours and how fast their weights fall with distance.
+FINE, BROAD = (7, 3.0), (15, 1.0)
 MODES = 64
 SMOOTHING = 20.0
 FILTER_DEGREE = 12
 
 
 @dataclass(frozen=True)
-class Graph:
-    """The graph of the view called `name`. Saved models store it, so its fields are a file format.
+class Scale:
+    """One neighbour graph. Saved models store it, so its fields are a file format.
 
-    `coordinates` are the samples' directions along `axes`, and `radii` their distances to the last
-    of their `neighbours`. The products of the rows of `modes` approximate (I + SMOOTHING L)^-1
-    for the graph's Laplacian L. A sample's `position` is the mean of its neighbours' modes, so a
-    new sample is placed as the others were. `components` numbers the connected parts.
+    `coordinates` are the samples' directions along the leading axes, and `radii` their distances
+    to the last of their `neighbours`. The products of the rows of `modes` approximate
+    (I + SMOOTHING L)^-1 for the graph's Laplacian L.
+    """
+
+    coordinates: np.ndarray
+    radii: np.ndarray
+    neighbours: int
+    decay: float
+    modes: np.ndarray
+
+    def place(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """From new samples' scores on the axes, their positions and their nearest samples."""
+        points = _directions(scores[:, : self.coordinates.shape[1] - 1])
+        columns, near = _search(points, self.coordinates, self.neighbours)
+        return _average(_links(columns, near, self.radii, self.decay), self.modes), columns[:, 0]
+
+
+@dataclass(frozen=True)
+class Graph:
+    """The graphs of the view called `name`. Saved models store it, so its fields are a format.
+
+    A sample's position is the mean of its neighbours' modes, at each scale in turn, so a new sample
+    is placed as the others were. `components` numbers the parts that no edge joins.
     """
 
     name: str
     axes: np.ndarray
-    coordinates: np.ndarray
-    radii: np.ndarray
-    neighbours: int
-    modes: np.ndarray
+    scales: list[Scale]
     positions: np.ndarray
     components: np.ndarray
 
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> "Graph":
+        return cls(**{**stored, "scales": [Scale(**scale) for scale in stored["scales"]]})
+
     def place(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The positions of new samples, and the component of each one's nearest neighbour."""
-        columns, near = _search(_directions(values, self.axes), self.coordinates, self.neighbours)
-        return _average(_links(columns, near, self.radii), self.modes), self.components[
-            columns[:, 0]
-        ]
+        scores = matmul(values, self.axes)
+        positions, closest = zip(*(scale.place(scores) for scale in self.scales), strict=True)
+        return np.hstack(positions), self.components[closest[0]]
 
 
 def view_graph(view: Prepared) -> Graph:
-    """Join each sample to its nearest by cosine distance, with locally scaled weights."""
-    n = len(view.samples)
+    """The fine graph follows thin shapes; the broad one finds groups that noise would hide."""
     # A similarity's values are its leading axes already.
-    axes = principal_axes(view.values, AXES if view.affinity is None else len(view.features))
-    coordinates = _directions(view.values, axes)
-    neighbours = int(np.clip(n // 4, 2, NEIGHBOURS))
-    columns, near = _search(coordinates, coordinates, neighbours)
-    links = _links(columns, near, near[:, -1])
-    weights = links + links.T
-    modes = smooth_modes(weights)
-    positions = _average(links, modes)
-    scale = np.float32(np.sqrt(np.mean(positions**2) * modes.shape[1]) or 1)
-    edges = weights if view.affinity is None else view.affinity
+    similarity = view.kind == "similarity"
+    axes, scores = principal_axes(view.values, len(view.features) if similarity else AXES)
+    leading = scores if similarity else scores[:, :BROAD_AXES]
+    scales, positions, links = zip(_scale(scores, *FINE), _scale(leading, *BROAD), strict=True)
+    edges = sum(links) if view.affinity is None else view.affinity
     components = connected_components(edges, directed=False)[1]
-    modes, positions = modes / scale, positions / scale
-    return Graph(
-        view.name, axes, coordinates, near[:, -1], neighbours, modes, positions, components
-    )
+    return Graph(view.name, axes, list(scales), np.hstack(positions), components)
 
 
 def load_graphs(paths: Sequence[str | Path]) -> dict[str, Graph]:
     """Stored graphs by the names of their views."""
-    return {graph.name: graph for graph in (Graph(**load_arrays(path)) for path in paths)}
+    return {graph.name: graph for graph in map(Graph.from_stored, map(load_arrays, paths))}
 
 
-def principal_axes(values: np.ndarray, count: int) -> np.ndarray:
-    """Orthonormal columns that nearly span the leading principal axes, by subspace iteration."""
+def principal_axes(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Nearly the leading principal axes, by subspace iteration, and the samples' scores on them."""
     count = min(count, *values.shape)
     scores = generator(0, "axes").standard_normal((len(values), count), np.float32)
     for _ in range(AXIS_ROUNDS):
         scores = np.linalg.qr(matmul(values, (scores.T @ values).T))[0]
-    return np.linalg.qr((scores.T @ values).T)[0]
+    axes = np.linalg.qr((scores.T @ values).T)[0]
+    scores = matmul(values, axes)
+    rotation = np.linalg.eigh(scores.T @ scores)[1][:, ::-1]
+    return axes @ rotation, scores @ rotation
 
 
 def smooth_modes(weights: sparse.csr_array) -> np.ndarray:
@@ -112,9 +129,23 @@ def smooth_modes(weights: sparse.csr_array) -> np.ndarray:
     return (modes - modes.mean(axis=0)).astype(np.float32)
 
 
-def _directions(values: np.ndarray, axes: np.ndarray) -> np.ndarray:
+def _scale(
+    scores: np.ndarray, neighbours: int, decay: float
+) -> tuple[Scale, np.ndarray, sparse.csr_array]:
+    """Join each sample to its nearest by cosine distance. Gives the positions and links too."""
+    coordinates = _directions(scores)
+    neighbours = int(np.clip(len(scores) // 4, 2, neighbours))
+    columns, near = _search(coordinates, coordinates, neighbours)
+    links = _links(columns, near, near[:, -1], decay)
+    modes = smooth_modes(links + links.T)
+    positions = _average(links, modes)
+    size = np.float32(np.sqrt(np.mean(positions**2) * modes.shape[1]) or 1)
+    return Scale(coordinates, near[:, -1], neighbours, decay, modes / size), positions / size, links
+
+
+def _directions(scores: np.ndarray) -> np.ndarray:
     """A constant coordinate keeps lengths apart where there are only a few features."""
-    return unit_rows(np.column_stack([matmul(values, axes), np.ones(len(values), np.float32)]))
+    return unit_rows(np.column_stack([scores, np.ones(len(scores), np.float32)]))
 
 
 def _search(points: np.ndarray, known: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
@@ -128,9 +159,11 @@ def _search(points: np.ndarray, known: np.ndarray, k: int) -> tuple[np.ndarray, 
     return columns, np.maximum(1 + negated_cosines, 1e-5)
 
 
-def _links(columns: np.ndarray, near: np.ndarray, radii: np.ndarray) -> sparse.csr_array:
+def _links(
+    columns: np.ndarray, near: np.ndarray, radii: np.ndarray, decay: float
+) -> sparse.csr_array:
     """An outlier's links are weak, but never so weak that they vanish."""
-    strength = np.exp(-np.minimum(near / np.sqrt(near[:, -1:] * radii[columns]), 5))
+    strength = np.exp(-np.minimum(decay * near / np.sqrt(near[:, -1:] * radii[columns]), 5))
     starts = np.arange(0, columns.size + 1, columns.shape[1])
     return sparse.csr_array((strength.ravel(), columns.ravel(), starts), (len(near), len(radii)))
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from omigraph.classify.base import Classifier, Fit, best_class
 from omigraph.classify.gssl import fields, readout
-from omigraph.classify.gssl.evidence import kernel_weights
+from omigraph.classify.gssl.evidence import kernel_weights, view_trust
 from omigraph.classify.gssl.kernels import Points, fused_kernel, subset
 from omigraph.classify.gssl.markers import choose_markers
 from omigraph.classify.gssl.predictor import Predictor
@@ -48,6 +48,7 @@ class DefaultGSSL(Classifier):
     ) -> None:
         super().__init__(views, settings, seed)
         self.graphs = thread_map(lambda v: (graphs or {}).get(v.name) or view_graph(v), views)
+        self.trust = np.array([view_trust(view.values) for view in views])
         self.cohort = [
             Points.of(self.samples, view.samples, view.values, graph.positions)
             for view, graph in zip(views, self.graphs, strict=True)
@@ -62,7 +63,8 @@ class DefaultGSSL(Classifier):
         order, count = self._priority(y), np.count_nonzero(y >= 0)
         basis = order[: np.clip(count, MIN_BASIS, MAX_BASIS)]
         anchors, judged = basis[:count], order[: min(count, EVIDENCE_LABELS)]
-        weights, noise = kernel_weights(subset(self.cohort, judged), labels.targets(y[judged])[1])
+        targets = labels.targets(y[judged])[1]
+        weights, noise = kernel_weights(subset(self.cohort, judged), targets, self.trust)
         kernel = fused_kernel(self.cohort, subset(self.cohort, basis), weights)
         markers = choose_markers(self.cohort, labels.labellings, classes, weights.sum(axis=1))
         starts = fields.labelled_fields(kernel[:, : len(anchors)], anchors, noise, labels)

@@ -6,10 +6,15 @@ import numpy as np
 from scipy.linalg import lapack
 
 from omigraph.classify.gssl.kernels import KINDS, Cohort, view_kernels
+from omigraph.randomness import subsample
 
 # Prior spreads of a log weight: shared within a view, shared within a kind, and its own.
 VIEW_SPREAD, KIND_SPREAD, OWN_SPREAD = 1.0, 0.5, 0.7
 NOISE_SHARE = 0.2
+KIND_SHARES = np.array([3, 2, 1, 1]) / 7
+# A view that spreads evenly over this many dimensions starts with half the weight.
+DIFFUSE_DIMENSIONS = 500
+DIMENSION_SAMPLES = 200
 MAX_STEPS = 30
 TOLERANCE = 0.03
 
@@ -33,19 +38,33 @@ def most_probable(derivatives: Derivatives, median: np.ndarray, spread: np.ndarr
     return np.asarray(median * np.exp(shift))
 
 
-def prior(views: int) -> tuple[np.ndarray, np.ndarray]:
+def view_trust(values: np.ndarray) -> float:
+    """From 1 down to 0, as a view's samples become equally far from one another.
+
+    Its kernel then looks like label noise, and a few labels cannot tell that it is useless.
+    """
+    some = values[subsample(len(values), DIMENSION_SAMPLES)]
+    products = (some @ some.T)[np.triu_indices(len(some), 1)] / values.shape[1]
+    inverse_dimensions = np.mean(products**2) + 1e-6
+    return float(inverse_dimensions / (inverse_dimensions + 1 / DIFFUSE_DIMENSIONS))
+
+
+def prior(trust: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The median weights and the covariance of their logarithms. The noise comes last."""
-    view, kind = np.divmod(np.arange(views * len(KINDS)), len(KINDS))
+    view, kind = np.divmod(np.arange(len(trust) * len(KINDS)), len(KINDS))
     spread = np.eye(len(view) + 1)
     spread[:-1, :-1] = (
         VIEW_SPREAD**2 * (view[:, None] == view)
         + KIND_SPREAD**2 * (kind[:, None] == kind)
         + OWN_SPREAD**2 * np.eye(len(view))
     )
-    return np.append(np.full(len(view), (1 - NOISE_SHARE) / len(view)), NOISE_SHARE), spread
+    shares = np.outer(trust / trust.sum(), KIND_SHARES)
+    return np.append((1 - NOISE_SHARE) * shares, NOISE_SHARE), spread
 
 
-def kernel_weights(labelled: Cohort, targets: np.ndarray) -> tuple[np.ndarray, float]:
+def kernel_weights(
+    labelled: Cohort, targets: np.ndarray, trust: np.ndarray
+) -> tuple[np.ndarray, float]:
     """A weight for each view and kind of kernel, and the noise, given centred class indicators."""
     n = len(targets)
     gathered = (points.gathered() for points in labelled)
@@ -65,5 +84,5 @@ def kernel_weights(labelled: Cohort, targets: np.ndarray) -> tuple[np.ndarray, f
         slope = np.tensordot(pulls, dual) - freedom * weights * np.tensordot(parts, inverse)
         return slope / 2, np.tensordot(pulls, inverse @ pulls, [(1, 2), (1, 2)]) / 2
 
-    weights = most_probable(derivatives, *prior(len(labelled)))
+    weights = most_probable(derivatives, *prior(trust))
     return weights[:-1].reshape(len(labelled), len(KINDS)), float(weights[-1])

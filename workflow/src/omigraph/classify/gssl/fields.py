@@ -20,7 +20,7 @@ from omigraph.parallel import matmul
 
 INNER_FOLDS = 5
 ENOUGH_HELD_OUT = 400
-MARKER_NOISE = 0.2
+MARKER_NOISE = 0.5
 SPREAD_ROUNDS = 3
 
 

@@ -1,4 +1,4 @@
-"""The label-free kernels: for each view a linear, a radial and a graph kernel.
+"""The label-free kernels: for each view a linear, a radial and two graph kernels.
 
 Each is scaled so that it varies by about 1 between samples, and is 0 where a sample lacks the view.
 """
@@ -10,7 +10,7 @@ import numpy as np
 
 from omigraph.parallel import blocks, thread_map
 
-KINDS = ("linear", "radial", "graph")
+KINDS = ("linear", "radial", "fine graph", "broad graph")
 RADIAL_SCALE = 1.6
 BLOCK_ROWS = 512
 
@@ -75,7 +75,9 @@ def view_kernels(left: Points, right: Points) -> Iterator[np.ndarray]:
     radial = linear - halves[0][:, None]
     radial -= halves[1] - np.log(RADIAL_SCALE).item()
     yield np.exp(radial, out=radial)
-    yield left.take(left.positions) @ right.take(right.positions).T
+    a, b = left.take(left.positions), right.take(right.positions)
+    for scale in blocks(a.shape[1], a.shape[1] // 2):
+        yield a[:, scale] @ b[:, scale].T
 
 
 def view_kernel(left: Points, right: Points, weights: np.ndarray) -> np.ndarray:
