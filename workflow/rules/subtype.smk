@@ -25,7 +25,7 @@ rule subtype:
         views=subtype_views,
         relations=fuzzy_relations,
     output:
-        **subtype_tables(CLUSTER_TABLES),
+        **method_tables("subtype", CLUSTER_TABLES),
         summary="results/{dataset}/work/subtype/{method}/run.tsv",
     log:
         "logs/{dataset}/subtype/{method}/clusters.log",
@@ -74,7 +74,7 @@ rule subtype_stability:
         summary=rules.subtype.output.summary,
         chunks=other_resample_chunks,
     output:
-        **subtype_tables(STABILITY_TABLES),
+        **method_tables("subtype", STABILITY_TABLES),
     log:
         "logs/{dataset}/subtype/{method}/stability.log",
     conda:

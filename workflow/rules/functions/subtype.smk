@@ -29,10 +29,6 @@ def subtype_targets(dataset):
     ]
 
 
-def subtype_tables(names):
-    return {name: f"results/{{dataset}}/subtype/{{method}}/{name}.tsv" for name in names}
-
-
 def subtype_settings(wildcards):
     """Only what the method reads, so that another method's setting does not rerun it."""
     settings = {key: SUBTYPE[key] for key in SUBTYPE_METHODS[wildcards.method].settings}

@@ -1,8 +1,8 @@
-"""Are there clusters at all? A rotation test (Langsrud 2005) against one Gaussian cloud.
+"""Are there clusters at all? A test against one cloud with the data's own correlations.
 
-Mixing the samples by a random rotation keeps every mean and every correlation, within and between
-views, and turns any clusters into one cloud. If the data are one Gaussian cloud, of whatever
-covariance, they are as likely as any of their rotations, so the test is exact.
+The samples are placed along their leading principal axes. Each null dataset is a Gaussian cloud
+with just the same shape, and the statistic asks how much tighter Ward's groups are in the data.
+Only a sample's direction from the centre counts, so heavy tails and outliers are not clusters.
 """
 
 from collections.abc import Sequence
@@ -17,40 +17,88 @@ from omigraph.preprocessing.prepared import Prepared, all_samples
 from omigraph.randomness import generator, subsample
 
 SAMPLES = 600
+FEWEST = 20
 COMPONENTS = 10
+MOST_GROUPS = 10
 DRAWS = 199
 ALPHA = 0.01
-FEWEST = 10
+SHAPE_ROUNDS = 8
+NOTES = {
+    "clusters": "The samples form tighter groups than one cloud with the same correlations.",
+    "no clusters": "The samples form no tighter groups than one cloud with the same correlations.",
+    "not tested": f"The test needs {FEWEST} samples that differ and have the same views.",
+}
 
 
 def structure_test(views: Sequence[Prepared], seed: int = 0, draws: int = DRAWS) -> pd.DataFrame:
     """One row, with the verdict and a sentence that explains it."""
+    block = _complete_block(views)
+    scores = _leading_scores(block)
+    verdict, p, statistic = "not tested", np.nan, np.nan
+    if len(scores) >= FEWEST and scores.size:
+        white, shape = _whitened(scores)
+
+        def null(draw: int) -> np.ndarray:
+            cloud = generator(seed, "cloud", draw).standard_normal(scores.shape)
+            return _looseness(_whitened(cloud)[0] @ shape)
+
+        curves = np.array([_looseness(white @ shape), *thread_map(null, range(draws))])
+        tightness = ((curves.mean(axis=0) - curves) / (curves.std(axis=0) + 1e-12)).max(axis=1)
+        p, statistic = np.mean(tightness >= tightness[0]), tightness[0]
+        verdict = "clusters" if p <= ALPHA else "no clusters"
+    row = {"verdict": verdict, "p": p, "statistic": statistic, "draws": draws}
+    row |= {"samples": len(scores), "note": NOTES[verdict]}
+    return pd.DataFrame([row | {"views": ", ".join(view.name for view in block)}])
+
+
+def _complete_block(views: Sequence[Prepared]) -> list[Prepared]:
+    """The views and samples that fill the most cells. Gaps would look like clusters."""
     samples = all_samples(views)
-    samples = samples[subsample(len(samples), SAMPLES)]
-    n = len(samples)
-    gram = np.zeros((n, n))
-    for view in views:
-        view = view.only(samples)
-        rows = np.searchsorted(samples, view.samples)
-        values = view.values - view.values.mean(axis=0)
-        gram[np.ix_(rows, rows)] += values @ values.T / values.shape[1]
-    variances, vectors = leading_eigenpairs(gram, min(COMPONENTS, n - 1))
-    spread = np.sqrt(np.maximum(variances, 0))
-
-    def rotated(draw: int) -> np.ndarray:
-        noise = generator(seed, "rotation", draw).standard_normal(vectors.shape)
-        return np.linalg.qr(noise - noise.mean(axis=0))[0]
-
-    def looseness(frame: np.ndarray) -> np.ndarray:
-        heights = linkage(unit_rows(frame * spread), "ward")[:, 2] ** 2
-        return np.log(heights.cumsum()[::-1][1:10] / heights.sum() + 1e-12)
-
-    curves = np.array(
-        [looseness(vectors), *thread_map(lambda d: looseness(rotated(d)), range(draws))]
+    present = np.column_stack([np.isin(samples, view.samples) for view in views])
+    best = max(
+        np.unique(present, axis=0)[::-1],
+        key=lambda pattern: present[:, pattern].all(axis=1).sum() * pattern.sum(),
     )
-    scores = ((curves.mean(axis=0) - curves) / (curves.std(axis=0) + 1e-12)).max(axis=1)
-    p = np.mean(scores >= scores[0])
-    verdict = "clusters" if p <= ALPHA else "no clusters"
-    note = f"The samples form {'tighter' if p <= ALPHA else 'no tighter'} groups than one cloud."
-    row = {"verdict": verdict, "p": p, "statistic": scores[0], "draws": draws, "samples": n}
-    return pd.DataFrame([{**row, "note": note}])
+    samples = samples[present[:, best].all(axis=1)]
+    samples = samples[subsample(len(samples), SAMPLES)]
+    return [view.only(samples) for view, used in zip(views, best, strict=True) if used]
+
+
+def _leading_scores(views: Sequence[Prepared]) -> np.ndarray:
+    """The samples along axes on which each view, and each sample, has had the same say."""
+    products = np.zeros((len(views[0].samples),) * 2)
+    for view in views:
+        values = (view.values - np.median(view.values, axis=0)).astype(float)
+        own = values @ values.T
+        products += own / (np.median(own.diagonal()) or own.trace() / len(own) or 1)
+    lengths = np.sqrt(products.diagonal() + 1e-12)
+    count = min(COMPONENTS, max(len(products) // 5, 1))
+    variances, vectors = leading_eigenpairs(products / lengths / lengths[:, None], count)
+    varying = variances > 1e-6 * max(variances[0], 1)
+    return lengths[:, None] * vectors[:, varying] * np.sqrt(variances[varying])
+
+
+def _whitened(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A round cloud about 0, and the matrix that gives it back its shape.
+
+    Far samples are weighted down, as in fitting a Cauchy distribution.
+    """
+    weights, dimensions = np.ones((len(scores), 1)), scores.shape[1]
+    for _ in range(SHAPE_ROUNDS):
+        centred = scores - (weights * scores).sum(axis=0) / weights.sum()
+        variances, axes = np.linalg.eigh((weights * centred).T @ centred / weights.sum())
+        spreads = np.sqrt(np.maximum(variances, 0) + 1e-12)
+        white = centred @ axes / spreads
+        weights = (dimensions + 1) / (1 + np.square(white).sum(axis=1, keepdims=True))
+    return white, np.diag(spreads / np.linalg.norm(spreads))
+
+
+def _looseness(points: np.ndarray) -> np.ndarray:
+    """The log of the share of variance left within Ward's groups, for 2 groups and more.
+
+    A constant coordinate keeps distances from the centre in play where one axis dominates.
+    """
+    lift = 0.5 * np.median(np.linalg.norm(points, axis=1))
+    lifted = unit_rows(np.column_stack([points, np.full(len(points), lift)]))
+    heights = linkage(lifted, "ward")[:, 2] ** 2
+    return np.log(heights.cumsum()[::-1][1:MOST_GROUPS] / heights.sum() + 1e-12)
