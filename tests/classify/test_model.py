@@ -116,6 +116,34 @@ def test_batches_are_removed_as_in_training_and_a_new_one_is_refused():
     assert accuracy(rescaled.set_index("sample")) > 0.9
 
 
+def test_one_sample_lacks_most_levels_of_its_categories():
+    def indicators(frame):
+        table = pd.get_dummies((frame > OLD["rna"].median()).astype(str), prefix_sep="=")
+        return replace(as_views({"calls": table})[0][0], kind="binary")
+
+    model = trained([prepare(indicators(OLD["rna"]))])
+    batch, alone = (model.predict([indicators(NEW["rna"][:n])], min_overlap=1) for n in (80, 1))
+    assert alone["confidence"][0] == pytest.approx(batch["confidence"][0], abs=1e-4)
+
+
+def test_a_sample_without_the_best_view_is_judged_by_a_fit_to_the_other():
+    rng = np.random.default_rng(0)
+    y = pd.Series(np.arange(300) % 2)
+    strong, weak = (
+        pd.DataFrame(rng.normal(size=(300, 20)) + shift * y.to_numpy()[:, None])
+        for shift in (2, 0.4)
+    )
+    alone = GSSL().fit({"weak": weak[:200]}, y).predict_proba({"weak": weak[200:]})
+    model = GSSL().fit({"strong": strong[:200], "weak": weak[:200]}, y)
+    assert np.allclose(model.predict_proba({"weak": weak[200:]}), alone, atol=1e-4)
+    assert model.predict_table({"weak": weak})["note"].str.contains("most of the weight").all()
+    alone, both = (
+        GSSL().fit({"weak": weak, **more}, y[:200]).label_distributions_[200:]
+        for more in ({}, {"strong": strong[:200]})
+    )
+    assert np.allclose(alone, both)
+
+
 def test_new_nodes_of_a_network_are_classified_by_their_links():
     subtype, ids = SIMULATED.samples["subtype"].to_numpy(), SIMULATED.samples.index.to_numpy(str)
     chance = np.where(subtype[:, None] == subtype, 0.2, 0.02)

@@ -4,7 +4,7 @@ include: "functions/reuse.smk"
 rule classifier_model:
     input:
         unpack(model_inputs),
-        sheet="results/{dataset}/work/sheet.tsv",
+        sheet="results/{dataset}/work/labels.tsv",
     output:
         "results/{dataset}/classify/gssl/model.npz",
     log:
@@ -16,7 +16,7 @@ rule classifier_model:
         mem_mb=memory(cells=10, samples=40_000),
         runtime=minutes(cells=0.1),
     params:
-        design=lambda wildcards: study_design()(wildcards),
+        design=study_design(),
         code=code("classifier_model"),
     script:
         "../../scripts/classifier_model.py"

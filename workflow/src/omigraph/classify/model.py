@@ -5,8 +5,7 @@ It holds the prepared values and the ids of training samples, so it is patient-l
 
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,13 @@ import numpy as np
 import pandas as pd
 
 from omigraph import __version__
-from omigraph.classify.base import Fit
+from omigraph.classify.base import Fit, best_class
 from omigraph.classify.gssl.classifier import DefaultGSSL
-from omigraph.classify.gssl.kernels import Points
+from omigraph.classify.gssl.kernels import Cohort
+from omigraph.classify.gssl.partial import own_fits
 from omigraph.classify.gssl.predictor import Predictor
-from omigraph.classify.novelty import remoteness, usual_limit
+from omigraph.classify.known_view import KnownView
 from omigraph.errors import InputError, listing, suggestion
-from omigraph.graphs.neighbours import Graph
 from omigraph.preprocessing.new_samples import MIN_OVERLAP, prepare_new
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.randomness import subsample
@@ -29,73 +28,29 @@ from omigraph.view import View
 
 FORMAT, FORMAT_VERSION = "omigraph model", 1
 EXAMPLES = 500
+MOST_WEIGHT = 0.5
 
 NO_VIEW = "no view has enough of the model's features"
+LACKS_WEIGHT = "lacks the views that carry most of the weight"
 UNREACHED = "no label reaches it through the graph"
 
 
 @dataclass(frozen=True)
-class KnownView:
-    """What a model keeps of a training view. Saved models store it, so its fields are a format.
-
-    `examples` holds the basis samples and some others, to impute from and to compare with.
-    `positions` has a row for each of them. `reached` lists the graph's labelled components.
-    """
-
-    examples: Prepared
-    graph: Graph
-    positions: np.ndarray
-    reached: np.ndarray
-
-    @classmethod
-    def of(
-        cls, view: Prepared, graph: Graph, reached: np.ndarray, basis: np.ndarray
-    ) -> "KnownView":
-        # A new sample of a similarity view is given by its links to any training sample.
-        count = len(view.samples) if view.kind == "similarity" else EXAMPLES
-        kept = np.union1d(basis, view.samples[subsample(len(view.samples), count)])
-        examples = replace(view, affinity=None, groups={}).only(kept)
-        return cls(examples, graph, graph.positions[np.isin(view.samples, kept)], reached)
-
-    @classmethod
-    def from_stored(cls, stored: dict[str, Any]) -> "KnownView":
-        examples, graph = (
-            Prepared.from_stored(stored["examples"]),
-            Graph.from_stored(stored["graph"]),
-        )
-        return cls(examples, graph, stored["positions"], stored["reached"])
-
-    def points(self, samples: np.ndarray) -> Points:
-        """Some of the examples, as the kernels take them."""
-        return Points.of(samples, self.examples.samples, self.examples.values, self.positions)
-
-    def meet(
-        self, new: Prepared | None, samples: np.ndarray
-    ) -> tuple[Points, np.ndarray, np.ndarray]:
-        """For `samples`: their points, whether a label reaches them, and their novelty."""
-        if new is None or not len(new.samples):
-            absent = Points(np.full(len(samples), -1), self.examples.values, self.positions)
-            return absent, absent.present, np.zeros(len(samples))
-        positions, components = self.graph.place(new.values)
-        points = Points.of(samples, new.samples, new.values, positions)
-        novelty = remoteness(new.values, self.examples.values) / self._limit
-        linked = np.isin(components, self.reached)
-        return points, points.present & linked[points.rows], points.present * novelty[points.rows]
-
-    @cached_property
-    def _limit(self) -> float:
-        return usual_limit(self.examples.values)
-
-
-@dataclass(frozen=True)
 class Model:
-    """`classes` are text, numbers or truth values, and `basis` holds ids of training samples."""
+    """The fields are a file format. `classes` are text, numbers or truth values.
+
+    `samples` are the ids of the training samples that are kept, `y` numbers their classes, and
+    `basis` names those that the predictor is built on.
+    """
 
     classes: list[Any]
     views: list[KnownView]
+    samples: np.ndarray
+    y: np.ndarray
     basis: np.ndarray
     predictor: Predictor
     view_weights: np.ndarray
+    seed: int
 
     @classmethod
     def train(
@@ -104,10 +59,19 @@ class Model:
         """The model, and the fit's answers for the classifier's own samples."""
         solution = classifier.solve(y, len(classes))
         basis = classifier.samples[solution.basis]
+        others = (view.samples[subsample(len(view.samples), EXAMPLES)] for view in classifier.views)
+        kept = np.unique(np.concatenate([basis, *others]))
         parts = zip(classifier.views, classifier.graphs, classifier.reached(y), strict=True)
-        views = [KnownView.of(*part, basis) for part in parts]
-        assert solution.fit.view_weights is not None
-        model = cls(list(classes), views, basis, solution.predictor, solution.fit.view_weights)
+        model = cls(
+            list(classes),
+            [KnownView.of(*part, kept) for part in parts],
+            kept,
+            y[classifier.samples.searchsorted(kept)],
+            basis,
+            solution.predictor,
+            solution.view_weights,
+            classifier.seed,
+        )
         return model, solution.fit
 
     @property
@@ -172,11 +136,14 @@ class Model:
         """`predict` for `samples`, from views that are on the training samples' scale already."""
         met = [view.meet(new.get(view.examples.name), samples) for view in self.views]
         cohort, linked, novelties = zip(*met, strict=True)
-        scores = self.predictor.scores(cohort, [view.points(self.basis) for view in self.views])
-        unreached, novelty = ~np.any(linked, axis=0), np.array(novelties).T
-        probabilities = self.predictor.probabilities(scores, unreached)
-        best = np.where(self.predictor.shares > 0, scores, -np.inf).argmax(axis=1)
         present = np.array([points.present for points in cohort]).T
+        unreached, novelty = ~np.any(linked, axis=0), np.array(novelties).T
+        best, probabilities = self._answers(cohort, unreached)
+        trained = np.array([np.isin(self.samples, v.examples.samples) for v in self.views]).T
+        for views, rows in own_fits(present, self.view_weights, trained, self.y):
+            part = self._refitted(views)
+            own = [view.meet(new[view.examples.name], samples[rows])[0] for view in part.views]
+            best[rows], probabilities[rows] = part._answers(own, unreached[rows])
         table = pd.DataFrame(
             {
                 "predicted": pd.Series(self.classes, dtype=object)[best].to_numpy(),
@@ -195,9 +162,22 @@ class Model:
         table.insert(6, "views_used", present.sum(axis=1))
         return table
 
+    def _answers(self, cohort: Cohort, unreached: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        scores = self.predictor.scores(cohort, [view.points(self.basis) for view in self.views])
+        return best_class(scores, self.y), self.predictor.probabilities(scores, unreached)
+
+    def _refitted(self, views: np.ndarray) -> "Model":
+        """The model that the kept samples give from some of the views."""
+        some = [self.views[view].examples.only(self.samples) for view in views]
+        classifier = DefaultGSSL(some, {}, self.seed)
+        y = self.y[self.samples.searchsorted(classifier.samples)]
+        return self.train(classifier, y, self.classes)[0]
+
     def _note(self, present: np.ndarray, novelty: np.ndarray, unreached: bool) -> str:
         if not present.any():
             return NO_VIEW
         odd = np.array(self.view_names)[novelty > 1]
         notes = [f"unlike the training samples in {listing(odd)}"] if len(odd) else []
+        if self.view_weights[present].sum() < MOST_WEIGHT:
+            notes.append(LACKS_WEIGHT)
         return "; ".join(notes + [UNREACHED] * int(unreached))

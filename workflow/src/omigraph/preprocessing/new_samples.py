@@ -35,6 +35,8 @@ def prepare_new(
     assert recipe is not None
     if (view.kind == "similarity") != (trained.kind == "similarity"):
         raise InputError(f"{view.place} is {view.kind}, but was {trained.kind} in training.")
+    if view.kind == "binary":
+        view = _with_absent_levels(view, trained.features)
     order = np.argsort(view.samples.astype(str), kind="stable")
     if recipe.loadings is not None:
         rows, values = _embedded(view, order, trained.samples, recipe.loadings)
@@ -57,6 +59,17 @@ def prepare_new(
             scores -= adjustment.design(covariates, recipe.covariates, samples) @ recipe.effects
     impute(scores, trained.values)
     return replace(trained, samples=samples, values=scores, affinity=None)
+
+
+def _with_absent_levels(view: View, features: np.ndarray) -> View:
+    """A category's indicators are named `feature=level`. One that no new sample has is 0."""
+    own = {name.partition("=")[0]: at for at, name in enumerate(view.features) if "=" in name}
+    absent = [
+        name for name in np.setdiff1d(features, view.features) if name.partition("=")[0] in own
+    ]
+    siblings = view.values[:, [own[name.partition("=")[0]] for name in absent]]
+    values = np.hstack([view.values, 0 * siblings])
+    return replace(view, features=np.array([*view.features, *absent]), values=values)
 
 
 def _aligned(view: View, rows: np.ndarray, features: np.ndarray) -> np.ndarray:

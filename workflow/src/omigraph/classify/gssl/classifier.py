@@ -6,6 +6,7 @@ MAX_BASIS samples, so both grow linearly with the cohort.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from omigraph.classify.gssl import fields, readout
 from omigraph.classify.gssl.evidence import kernel_weights, view_trust
 from omigraph.classify.gssl.kernels import Points, fused_kernel, subset
 from omigraph.classify.gssl.markers import choose_markers
+from omigraph.classify.gssl.partial import own_fits
 from omigraph.classify.gssl.predictor import Predictor
 from omigraph.graphs.neighbours import Graph, view_graph
 from omigraph.parallel import thread_map
@@ -24,6 +26,7 @@ from omigraph.randomness import generator
 MIN_BASIS, MAX_BASIS = 400, 1000
 EVIDENCE_LABELS = 400
 PROBES = 200
+MOST_OWN_FITS = 8
 FIELDS = ("labelled", "spread", "marker")
 
 
@@ -34,6 +37,7 @@ class Solution:
     fit: Fit
     predictor: Predictor
     basis: np.ndarray
+    view_weights: np.ndarray
 
 
 class DefaultGSSL(Classifier):
@@ -58,7 +62,19 @@ class DefaultGSSL(Classifier):
         return self.solve(y, classes).fit
 
     def solve(self, y: np.ndarray, classes: int) -> Solution:
-        """Fit to the labels, as `fit` does, and keep the predictor."""
+        """Fit to the labels, as `fit` does, and keep the predictor for all views."""
+        joint = self._solve_jointly(y, classes)
+        present = np.array([points.present for points in self.cohort]).T
+        graphs = {graph.name: graph for graph in self.graphs}
+        for views, rows in islice(own_fits(present, joint.view_weights, present, y), MOST_OWN_FITS):
+            part = DefaultGSSL([self.views[view] for view in views], {}, self.seed, graphs)
+            own = part._solve_jointly(y[self.samples.searchsorted(part.samples)], classes).fit
+            at = part.samples.searchsorted(self.samples[rows])
+            for name in ("scores", "predicted", "probabilities"):
+                getattr(joint.fit, name)[rows] = getattr(own, name)[at]
+        return joint
+
+    def _solve_jointly(self, y: np.ndarray, classes: int) -> Solution:
         labels = fields.Labels.of(y, classes, self.seed)
         order, count = self._priority(y), np.count_nonzero(y >= 0)
         basis = order[: np.clip(count, MIN_BASIS, MAX_BASIS)]
@@ -92,19 +108,20 @@ class DefaultGSSL(Classifier):
         # The spread field has fitted every sample, so the labelled one speaks for both.
         unseen = replace(predictor, dual=labelled * (1 + mix[1] / mix[0]))
         scores, unreached = np.tensordot(mix, ratings, 1), self._unreached(y)
+        view_weights = unseen.view_shares(
+            subset(self.cohort, order[-PROBES:]),
+            subset(self.cohort, anchors),
+            order[-PROBES:, None] == anchors,
+        )
         fit = Fit(
             scores,
             best_class(scores, y),
             predictor.probabilities(scores, unreached),
-            unseen.view_shares(
-                subset(self.cohort, order[-PROBES:]),
-                subset(self.cohort, anchors),
-                order[-PROBES:, None] == anchors,
-            ),
+            view_weights,
             {"noise": noise, **dict(zip(FIELDS, mix.tolist(), strict=True))},
             unreached,
         )
-        return Solution(fit, predictor, basis)
+        return Solution(fit, predictor, basis, view_weights)
 
     def reached(self, y: np.ndarray) -> list[np.ndarray]:
         """For each view, the components of its graph that hold a labelled sample."""
