@@ -9,5 +9,5 @@ dependencies:
   - scipy=1.17.1
   - threadpoolctl=3.7.0
   - xopen=2.1.0
-  - nibabel=5.5.0
+  - nibabel=5.4.2
   - nilearn=0.13.1

@@ -5,4 +5,4 @@ from omigraph.provenance import write_checksums
 
 with job(snakemake):
     Path(snakemake.output.config).write_text(snakemake.params.config, encoding="utf-8")
-    write_checksums(snakemake.input, snakemake.output.inputs)
+    write_checksums(snakemake.params.files, snakemake.output.inputs)

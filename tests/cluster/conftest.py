@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from projects import ROOT, Workflow
+
 SLURM_UP = Path(__file__).with_name("slurm-up.sh")
 
 
@@ -18,7 +20,17 @@ def conda_prefix():
 
 
 @pytest.fixture(scope="session")
-def slurm(conda_prefix, tmp_path_factory):
+def environments(conda_prefix, tmp_path_factory):
+    """Each environment's folder by name, made beforehand as the manual says."""
+    views = {ending: {"path": f"absent.{ending}"} for ending in ("tsv", "h5ad", "bed", "nii")}
+    options = ["--sdm=conda", "--conda-create-envs-only", f"--conda-prefix={conda_prefix}"]
+    Workflow(tmp_path_factory.mktemp("envs")).run({"datasets": {"d": {"views": views}}}, *options)
+    made = {path.read_text(): path.with_suffix("") for path in conda_prefix.glob("*.yaml")}
+    return {path.stem: made[path.read_text()] for path in ROOT.glob("envs/*.yaml")}
+
+
+@pytest.fixture(scope="session")
+def slurm(conda_prefix, environments, tmp_path_factory):
     """The environment variables that reach the cluster."""
     folder = tmp_path_factory.mktemp("slurm")
     environment = {**os.environ, "SLURM_DIR": str(folder), "SLURM_CPUS": "3"}

@@ -24,7 +24,7 @@ ARCHIVE = zipped({"aml/exp": matrix().T.to_csv(sep=" ", index_label=False)})
 
 @pytest.fixture
 def server():
-    """A loopback server that sends `bodies` in turn; None is an error, and all claim full length."""
+    """A loopback server that sends `bodies` in turn, each as if whole. None is an error."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):

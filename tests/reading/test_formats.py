@@ -110,6 +110,7 @@ def test_images_as_voxels_and_as_region_means(tmp_path):
     "content",
     [
         "source,target,weight\na,b,2\nc,b,0.5\nb,a,1\n",
+        "weight,note,target,source\n2,x,a,b\n0.5,y,c,b\n",
         "a b 2\nc b 0.5\n",
         ",c,a,b\na,0,0,2\nb,0.5,2,0\nc,0,0,0.5\n",
         ",a,b,c\na,0,,\nb,2,0,\nc,0,0.5,0\n",

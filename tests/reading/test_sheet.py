@@ -123,6 +123,7 @@ def test_a_patient_table_joins_to_its_samples(tmp_path, order):
         '"y"\n"s0" "a b"\n"s1" "c"\n',
         '"";"y"\n"s0";"a b"\n"s1";"c"\n',
         '"","id","y"\n"1","s0","a b"\n"2","s1","c"\n',
+        "y,id\na b,s0\nc,s1\n",
         "My samples\nid,y\ns0,a b\ns1,c\n",
         "#id\ty\ns0\ta b\ns1\tc\n",
         'id,note,y\ns0,"two\nlines",a b\nid,note,y\ns1,,c\n',
@@ -134,8 +135,8 @@ def test_layouts_of_a_sample_table(tmp_path, content):
 
 
 def test_ids_in_another_column(tmp_path):
-    view = saved(matrix(3), tmp_path / "v.tsv")
-    table = text(tmp_path / "s.csv", "y,name\na,s0\nb,s1\nc,s2\n")
+    view = saved(matrix(list("123")), tmp_path / "v.tsv")
+    table = text(tmp_path / "s.csv", "y,name\na,1\nb,2\nc,3\n")
     with pytest.raises(InputError, match="id_column: name"):
         read(view, samples=table)
     found = read(view, samples={"path": table, "id_column": "name"}, label="y").sheet

@@ -45,6 +45,9 @@ DIALECTS = {
     "other missing code": csv_text(na_rep="."),
     "row numbers": CLEAN.T.rename_axis("gene").reset_index().to_csv(),
     "typographic minus": csv_text().replace("-", "\N{MINUS SIGN}"),
+    "units and totals": csv_text().replace("\n", "\n,-,-,-,-,-,-\n", 1)
+    + ",".join(["Total", *map(str, CLEAN.sum(axis=1))]),
+    "names last": CLEAN.T.assign(gene=CLEAN.columns).to_csv(index=False),
     "Excel's hint": "sep=;\n" + csv_text(sep=";"),
 }
 

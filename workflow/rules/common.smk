@@ -87,7 +87,14 @@ def dataset_of(wildcards):
 
 def available(*paths):
     """Those of the user's files that can be inputs. A missing one is for its job to report."""
-    return [path for path in paths if os.path.exists(path) or path.startswith(GENERATED)]
+    plain = [path for path in paths if "{" not in path]  # Snakemake would see a wildcard.
+    return [path for path in plain if os.path.exists(path) or path.startswith(GENERATED)]
+
+
+def stamps(*paths):
+    """As a param, reruns a job when one of the user's files is replaced, even by an older one."""
+    own = [path for path in paths if os.path.exists(path) and not path.startswith(GENERATED)]
+    return [(os.path.getsize(path), int(os.path.getmtime(path))) for path in own]
 
 
 def per_view(pattern):

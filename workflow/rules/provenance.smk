@@ -22,7 +22,7 @@ rule versions:
 
 rule provenance:
     input:
-        lambda wildcards: [path for name in ANALYSED for path in dataset_files(name)],
+        lambda wildcards: available(*input_files()),
     output:
         config="results/provenance/config.yaml",
         inputs="results/provenance/inputs.tsv",
@@ -37,6 +37,8 @@ rule provenance:
         * (BASE_MINUTES + int(input.size_mb) // 1000),
     params:
         config=lambda wildcards: f"# Workflow commit: {revision()}\n{resolved_config()}",
+        files=lambda wildcards: input_files(),
+        stamps=lambda wildcards: stamps(*input_files()),
         code=code("provenance"),
     script:
         "../../scripts/provenance.py"

@@ -16,6 +16,7 @@ rule read_view:
         runtime=minutes(file=0.1),
     params:
         view=view_source,
+        stamps=lambda wildcards: stamps(*view_files(view_source(wildcards))),
         new=is_new,
         code=reader_code,
     script:

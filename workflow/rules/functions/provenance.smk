@@ -14,3 +14,7 @@ def revision():
 
 def resolved_config():
     return yaml.safe_dump(json.loads(json.dumps(config)), sort_keys=False, allow_unicode=True)
+
+
+def input_files():
+    return [path for dataset in ANALYSED for path in dataset_files(dataset)]

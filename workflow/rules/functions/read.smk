@@ -39,7 +39,7 @@ def dataset_files(dataset):
     return [
         path
         for settings in map(cohort_settings, cohorts(dataset))
-        for path in available(
+        for path in (
             *(path for view in settings["views"].values() for path in view_files(view)),
             *(table["path"] for table in sample_tables(settings)),
             *([settings["model"]] if "model" in settings else []),
@@ -74,7 +74,9 @@ def table_settings(*keys):
     def settings(wildcards):
         cohort = cohort_settings(wildcards.cohort)
         wanted = (*NAMING, *(keys or SHEET_PARTS[wildcards.get("part", "sheet")]))
-        return {"samples": sample_tables(cohort), **{key: cohort.get(key) for key in wanted}}
+        tables = sample_tables(cohort)
+        files = {"samples": tables, "stamps": stamps(*(table["path"] for table in tables))}
+        return files | {key: cohort.get(key) for key in wanted}
 
     return settings
 

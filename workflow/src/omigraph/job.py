@@ -1,5 +1,6 @@
 """What surrounds the work of every rule: threads, a log, plain errors and a record of its cost."""
 
+import gc
 import json
 import logging
 import os
@@ -40,6 +41,7 @@ def job(snakemake: Any) -> Iterator[None]:
         logger.exception("failed")
         sys.exit(1)
     _append(log, USAGE_MARK + json.dumps(_usage(snakemake, time.perf_counter() - started)))
+    gc.freeze()  # The process ends here, and need not search its libraries for garbage first.
 
 
 def _route_messages(log: Path, name: str) -> None:

@@ -19,7 +19,7 @@ PACKAGES = ("numpy", "scipy", "pandas", "scikit-learn", "numba", "lifelines", "m
 def write_checksums(files: Iterable[str], path: str | Path) -> None:
     """Size and SHA-256 of each file."""
     rows = []
-    for name in sorted(set(files)):
+    for name in sorted(name for name in set(files) if Path(name).is_file()):
         with Path(name).open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
             rows.append({"path": name, "bytes": file.tell(), "sha256": digest})

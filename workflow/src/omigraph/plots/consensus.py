@@ -1,6 +1,5 @@
 """The consensus heat map, under its dendrogram and tracks of clinical variables."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,9 +14,9 @@ from matplotlib.patches import Patch
 
 from omigraph.plots.style import CLASS_PALETTE, INK, PALE, colours, short
 
-CONSENSUS_SIZE = 7.4, 6.2
+CONSENSUS_SIZE = 8.6, 6.4
 MOST_TRACKS = 8
-LEGEND_ROWS = 38
+LEGEND_ROWS = 44
 SHADES = 24  # Few shades make a small file.
 
 Key = list[tuple[str, Any]]
@@ -104,14 +103,17 @@ def _number_clusters(axes: Axes, clusters: np.ndarray, palette: Mapping[Any, str
 
 def _legend(figure: FigureBase, keys: Mapping[str, Key]) -> None:
     """As many whole keys as fit in two columns."""
-    entries: Key = []
+    parts: list[Key] = [[]]
     for name, key in keys.items():
-        if len(entries) + len(key) < 2 * LEGEND_ROWS:
-            entries += [(name, "none"), *key]
-    columns = math.ceil(len(entries) / LEGEND_ROWS)
+        if len(parts) == 1 and len(parts[0]) + len(key) >= LEGEND_ROWS:
+            parts.append([])
+        if len(parts[-1]) + len(key) < LEGEND_ROWS:
+            parts[-1] += [(name, "none"), *key]
+    rows, columns = max(map(len, parts)), len(parts)
+    entries = [entry for part in parts for entry in part + [("", "none")] * (rows - len(part))]
     legend = figure.legend(
         [Patch(color=colour) for _, colour in entries],
-        [short(text, 22 if columns == 1 else 14) for text, _ in entries],
+        [short(text, 22 if columns == 1 else 18) for text, _ in entries],
         loc="outside right upper",
         ncols=columns,
         fontsize=7.5,

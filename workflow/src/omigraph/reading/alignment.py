@@ -19,7 +19,7 @@ from omigraph.reading.sample_tables import Joined, open_tables
 from omigraph.storage import load_arrays
 
 # Among samples, these name a description of the features. Among features they may be measured.
-_POSITIONAL = re.compile(r"start|end|stop|length|pos(ition)?", re.IGNORECASE)
+_POSITIONAL = re.compile(r"start|end|stop|length|pos(ition)?|total|sum|mean|average", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 import nibabel
 import numpy as np
+from nibabel.orientations import io_orientation, ornt_transform
 
 from omigraph.errors import InputError
 from omigraph.reading.formats import image_files
@@ -60,7 +61,6 @@ def read_images(view: Mapping[str, Any]) -> Raw:
 
 
 def _volume(path: str) -> Any:
-    """The map, with its axes turned to right, anterior and superior."""
     with reading(path, "NIfTI or Analyze"):
         stored: Any = nibabel.load(path)
         if len(stored.shape) < 3 or np.prod(stored.shape[3:]) > 1:
@@ -69,11 +69,14 @@ def _volume(path: str) -> Any:
                 "subject, such as a contrast."
             )
         data = stored.get_fdata(dtype=np.float32).reshape(stored.shape[:3])
-        return nibabel.as_closest_canonical(nibabel.Nifti1Image(data, stored.affine))
+        return nibabel.Nifti1Image(data, stored.affine)
 
 
 def _on_grid(path: str, first: Any, first_path: str) -> np.ndarray:
+    """The map's values, with its axes in the order and direction of the first map's."""
     image = _volume(path)
+    turn = ornt_transform(io_orientation(image.affine), io_orientation(first.affine))
+    image = image.as_reoriented(turn)
     if image.shape != first.shape or not np.allclose(image.affine, first.affine, atol=1e-2):
         raise InputError(
             f"{path} (shape {image.shape}) is not on the grid of {first_path} (shape "

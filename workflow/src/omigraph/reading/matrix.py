@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -73,7 +74,18 @@ def matrix_of(table: Table, view: Mapping[str, Any], layout: tuple[int, int] | N
         if len(row_names) * len(columns) > SINGLE_PRECISION_CELLS:
             parts = [part.astype(np.float32, copy=False) for part in parts]
     raw.rows, raw.values = np.array(row_names, str), np.concatenate(parts)
-    return raw
+    return _without_margins(raw)
+
+
+def _without_margins(raw: Raw) -> Raw:
+    """Drops what a spreadsheet adds: a row of units under the header, and a row of totals."""
+    values = raw.values
+    units = not raw.rows[0] and bool(np.isnan(values[0]).all())
+    totals = re.fullmatch(r"(grand )?totals?|sum", raw.rows[-1], re.IGNORECASE) is not None
+    totals = totals and np.allclose(values[-1], np.nansum(values[:-1], axis=0), 1e-3, 0.01)
+    kept = slice(int(units), len(values) - totals)
+    notes = ["The last row holds totals, and was not read."] * totals
+    return replace(raw, rows=raw.rows[kept], values=values[kept], notes=notes)
 
 
 def coded(cells: np.ndarray) -> tuple[np.ndarray, list[str]]:
@@ -94,9 +106,9 @@ def choose_columns(
     cells = [list(column) for column in zip(*table.head, strict=True)] or [[]] * len(header)
     names: int | None = header.index(view["id_column"]) if "id_column" in view else 0
     if "id_column" not in view and header[0] and _are_measurements(cells[0]):
-        names = None
+        names = next((column for column, some in enumerate(cells) if _are_names(some)), None)
     elif "id_column" not in view and len(header) > 2 and is_row_number(header[0], cells[0]):
-        names = int(_is_text(cells[1]) and len(set(cells[1])) > 0.9 * len(cells[1]))
+        names = int(_are_names(cells[1]))
     others = [
         column
         for column, name in enumerate(header)
@@ -122,6 +134,10 @@ def choose_columns(
 def is_row_number(name: str, cells: Sequence[str]) -> bool:
     """Whether the column is the nameless counter that R and pandas write."""
     return name in ("", "X", "Unnamed: 0") and all(cell.isdigit() for cell in cells)
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    return _is_text(cells) and len(set(cells)) > 0.9 * len(cells)
 
 
 def _is_text(cells: Sequence[str]) -> bool:

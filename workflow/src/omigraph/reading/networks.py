@@ -19,18 +19,30 @@ _ENDS = (["source", "target"], ["from", "to"], ["node1", "node2"])
 def is_edge_list(table: Table, kind: str | None) -> bool:
     """Two columns of ids and perhaps one of weights, under a telling header or `kind`."""
     if kind == "similarity":
-        return len(table.header) <= 3 and bool(table.header[0])
-    return kind is None and [name.lower() for name in table.header[:2]] in _ENDS
+        return bool(_named_columns(table) or (len(table.header) <= 3 and table.header[0]))
+    return kind is None and bool(_named_columns(table))
+
+
+def _named_columns(table: Table) -> list[int]:
+    """Where the header puts the two ends and the weight; nowhere, if it does not name the ends."""
+    names = [name.lower() for name in table.header]
+    ends = next((pair for pair in _ENDS if set(pair) <= set(names)), [])
+    rest = ["weight"] if "weight" in names else [name for name in names if name not in ends]
+    return [names.index(name) for name in [*ends, *rest]] if ends else []
 
 
 def read_edges(table: Table, view: Mapping[str, Any]) -> Raw:
     """Edges have no direction. One that is listed twice takes its greater weight."""
-    rows = list(table.rows())
-    header, nodes = table.header, {cell for _, cells in rows for cell in cells[:2]}
+    columns = _named_columns(table) or range(len(table.header))
+    rows = [(line, [cells[column] for column in columns]) for line, cells in table.rows()]
+    header, nodes = (
+        [table.header[column] for column in columns],
+        {cell for _, cells in rows for cell in cells[:2]},
+    )
     if len(header) not in (2, 3):
         raise InputError(
             f"{table.path}: an edge list has two ids and at most one weight per row, but this has "
-            f"the columns {listing(header)}. Remove the others."
+            f"the columns {listing(header)}. Call one 'weight', or remove the others."
         )
     if nodes.intersection(header[:2]) or looks_numeric(header[-1]):
         rows.insert(0, (1, header))  # There is no header.

@@ -53,6 +53,11 @@ def _opened(source: Mapping[str, Any], naming: Naming, known: set[str]) -> Sampl
     if name is None and cells.shape[1] > 1 and is_row_number(ids.name, ids):
         first, second = (len(known & set(cells.iloc[:, n].map(naming.key))) for n in (0, 1))
         ids = cells.iloc[:, int(second >= first and cells.iloc[:, 1].is_unique and second > 0)]
+    if name is None and known.isdisjoint(ids.map(naming.key)):
+        # Numbers could match by accident, so only ids with letters are looked for.
+        named = {key for key in known if not key.isdigit()}
+        others = (column for _, column in cells.items() if column.is_unique)
+        ids = next((c for c in others if c.map(naming.key).isin(named).mean() > 0.5), ids)
     keys, keep = ids.map(naming.key), ids != ""
     if naming.tcga:
         # Normal tissue goes, and so does any but a patient's first vial.
@@ -85,7 +90,7 @@ class Joined:
             else:
                 raise self._unmatched(waiting[0], naming)
             if keys is own:
-                require_same_spelling((table.path, table.keys), ("the views", own))
+                require_same_spelling((table.path, table.keys), ("a view", own))
             self.links.append((table, keys))
             waiting = [other for other in waiting if other is not table]
 
@@ -128,7 +133,7 @@ class Joined:
         return [values(table, keys) for table, keys in self.links if name and name in table.cells]
 
     def _unmatched(self, table: SampleTable, naming: Naming) -> InputError:
-        require_same_spelling((table.path, table.keys), ("the views", self.samples))
+        require_same_spelling((table.path, table.keys), ("a view", self.samples))
         for name, cells in table.cells.items():
             if (
                 cells.map(naming.key).isin(self.samples).sum()

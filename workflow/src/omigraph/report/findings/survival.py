@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from omigraph.report.findings.base import ALPHA, Finding, permutation_p
-from omigraph.report.results import Folder, Results, Row
-from omigraph.report.words import counted, decimal, joined, named, number, p_phrase, sentence
+from omigraph.report.results import Folder, Results
+from omigraph.report.words import counted, decimal, joined, number, p_phrase, percent, sentence
 
 FEW_EVENTS = 30
+FEWEST_AT_RISK = 3
 
 
 def survival(results: Results, folder: Folder, section: str = "survival") -> Iterator[Finding]:
@@ -27,7 +28,7 @@ def survival(results: Results, folder: Folder, section: str = "survival") -> Ite
         f"This rests on {counted(test['events'], 'event')} in {counted(test['samples'], 'sample')}."
     )
     if differs:
-        finding.details += _medians(folder.rows("survival_summary"), "cluster", results.unit)
+        finding.details += _landmark(folder, "cluster", results.unit)
         _add_adjustment(finding, folder)
         if section == "survival":
             finding.caveats.append(
@@ -48,18 +49,19 @@ def survival(results: Results, folder: Folder, section: str = "survival") -> Ite
     yield finding
 
 
-def _medians(rows: list[Row], noun: str, unit: str | None) -> list[str]:
-    known = sorted((row for row in rows if row["median"] is not None), key=lambda r: r["median"])
-    parts = [
-        f"{number(row['median'])}{f' {unit}' if unit else ''} in {noun} {row['cluster']}"
-        for row in known[:1] + known[1:][-1:]
-    ]
-    clauses = (
-        [f"ranges from {' to '.join(parts)}"] if len(parts) > 1 else [f"is {p}" for p in parts]
+def _landmark(folder: Folder, noun: str, unit: str | None) -> list[str]:
+    """Survival at the last marked time that enough of every group reach. Medians rest on fewer."""
+    at_risk = folder.table("at_risk").pivot(index="time", columns="cluster", values="at_risk")
+    enough = (at_risk >= (at_risk.iloc[0] / 10).clip(lower=FEWEST_AT_RISK)).all(axis=1)
+    if not (time := at_risk.index[enough].max()) > 0:
+        return []
+    curves = folder.table("survival_curves")
+    alive = curves[curves["time"] <= time].groupby("cluster")["survival"].last()
+    ends = (
+        f"{percent(alive[group])} in {noun} {group}" for group in (alive.idxmin(), alive.idxmax())
     )
-    if open_ended := [row["cluster"] for row in rows if row["median"] is None and row["samples"]]:
-        clauses.append(f"was not reached in {named(noun, open_ended)}")
-    return [f"Median survival {', and '.join(clauses)}."] if clauses else []
+    when = f"{number(time)} {unit}" if unit else f"time {number(time)}"
+    return [f"At {when}, survival ranges from {' to '.join(ends)}."]
 
 
 def _add_adjustment(finding: Finding, folder: Folder) -> None:
@@ -109,7 +111,7 @@ def risk(results: Results) -> Iterator[Finding]:
             "measurements added."
         )
     if found:
-        finding.details += _medians(folder.rows("survival_summary"), "risk group", results.unit)
+        finding.details += _landmark(folder, "risk group", results.unit)
         finding.caveats.append("The score is validated only within this cohort.")
     else:
         finding.caveats.append("Do not use the risk groups.")

@@ -4,7 +4,7 @@ from omigraph.report.blocks import Cell, Column, Section, bar, coloured, p_colum
 from omigraph.report.results import Folder, Results, Row
 from omigraph.report.words import decimal
 
-SHOWN_FEATURES = 45
+SHOWN_FEATURES = 24
 
 
 def markers(results: Results, folder: Folder) -> Section:

@@ -17,6 +17,7 @@ from omigraph.report.blocks import (
 from omigraph.report.results import Folder, Results, Row
 from omigraph.report.words import decimal, number, percent
 
+RARE = 0.05
 TESTS = {"logrank": "log-rank", "chi2": "chi-square", "kruskal": "Kruskal-Wallis"}
 MODELS = {"views": "The measurements", "clinical": "Clinical variables", "both": "Both"}
 
@@ -106,8 +107,13 @@ def clinical(results: Results, folder: Folder) -> Section:
 
 def clinical_blocks(results: Results, folder: Folder) -> list[Block]:
     profile: dict[tuple, Row] = {}
-    for row in folder.rows("enrichment"):
-        name = row["variable"], row["level"]
+    rows = folder.rows("enrichment")
+    telling = {
+        (r["variable"], r["level"]) for r in rows if r["share"] is None or r["share"] >= RARE
+    }
+    for row in rows:
+        if (name := (row["variable"], row["level"])) not in telling:
+            continue
         profile.setdefault(name, {"variable": name[0], "level": name[1]})[row["cluster"]] = row
     columns: list[tuple[str, Column | str]] = [
         ("Variable", "variable"),
@@ -122,7 +128,7 @@ def clinical_blocks(results: Results, folder: Folder) -> list[Block]:
             list(profile.values()),
             columns,
             "Red is more than in the other clusters, and blue is less. Bold has a false discovery "
-            "rate under 5%.",
+            f"rate under 5%. Levels below {percent(RARE)} in every cluster are left out.",
         ),
     ]
 
