@@ -9,6 +9,8 @@ rule classifier_model:
         "results/{dataset}/classify/gssl/model.npz",
     log:
         "logs/{dataset}/classify/gssl/model.log",
+    wildcard_constraints:
+        dataset=TRAINED_HERE,
     conda:
         "../../envs/analysis.yaml"
     threads: job_threads
@@ -30,6 +32,8 @@ rule subtype_model:
         "results/{dataset}/subtype/{method}/model.npz",
     log:
         "logs/{dataset}/subtype/{method}/model.log",
+    wildcard_constraints:
+        dataset=TRAINED_HERE,
     conda:
         "../../envs/analysis.yaml"
     threads: job_threads

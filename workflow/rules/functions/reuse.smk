@@ -1,3 +1,7 @@
+# A `model` under results/ may be left from another config, which no rule here can remake.
+TRAINED_HERE = "|".join(map(re.escape, DATASETS))
+
+
 def reuse_targets(dataset):
     """The classifier's saved model, and what any saved model says of samples it has not seen."""
     settings, folder = DATASETS[dataset], f"results/{dataset}"
