@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 import yaml
-from docs.config_reference import reference
+from docs.config_reference import page
 
 from projects import ROOT
 
@@ -38,4 +38,4 @@ def test_environments_are_exact_and_from_conda_forge(path):
 
 
 def test_the_config_reference_matches_the_schema():
-    assert (ROOT / "config/README.md").read_text() == reference()
+    assert (ROOT / "config/README.md").read_text() == page()

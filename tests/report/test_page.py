@@ -23,7 +23,7 @@ FOLDER = "it's $HOME; {odd} data"
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     workflow = Workflow(tmp_path_factory.mktemp("page"))
-    simulated = cohort(150, 3, {"rna": 60, "protein": 40}, effect=1.5, labelled=0.7)
+    simulated = cohort(150, 3, {"rna": 100, "protein": 80}, effect=2, labelled=0.7)
     ids = {old: f"<b>{n}" if n % 2 else f"{n:03}" for n, old in enumerate(simulated.samples.index)}
     table = simulated.samples.rename(index=ids, columns={"stage": VARIABLE})
     table["label"] = table["label"].map(

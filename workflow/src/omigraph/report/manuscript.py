@@ -100,10 +100,8 @@ class Manuscript:
         yield f"Classes were predicted by {self._named(first)}."
         design = datasets[0].config["classify"]
         for results in datasets:
-            how = (
-                f"by {design['folds']}-fold stratified cross-validation, run "
-                f"{counted(design['repeats'], 'time')}"
-            )
+            how = f"by {design['folds']}-fold stratified cross-validation"
+            how += f", repeated {design['repeats']} times" * (design["repeats"] > 1)
             if group := results.settings.get("group"):
                 how += f", with each {group} kept in one fold"
             how = "on a fixed test set" if results.settings.get("split") else how

@@ -93,7 +93,7 @@ def risk(results: Results) -> Iterator[Finding]:
     if views["p_permutation"] is None:
         yield Finding("risk", "nothing", "Risk could not be predicted.", [sentence(views["note"])])
         return
-    found = views["p_permutation"] < ALPHA
+    found = views["p_permutation"] <= ALPHA
     verdict = "predict survival" if found else "predict survival no better than chance"
     lead = (
         f"The measurements {verdict} (concordance {decimal(views['concordance'])}, permutation "

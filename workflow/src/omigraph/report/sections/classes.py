@@ -27,7 +27,7 @@ CURVES = {
 def classification(results: Results, folder: Folder) -> Section:
     curves = pictures(
         (folder.figure("roc"), "ROC curves: each class against the rest."),
-        (folder.figure("calibration"), "On the diagonal, a stated confidence is right as often."),
+        (folder.figure("calibration"), "Calibration. On the diagonal, confidence is as stated."),
     )
     analyses = pictures(
         *(

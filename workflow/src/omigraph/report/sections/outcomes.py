@@ -71,14 +71,17 @@ def _tests(caption: str, rows: list[Row]) -> Block:
             "Approximate p": p_column("p_asymptotic"),
             "Note": "note",
         },
-        "Trust the permutation p: the usual approximation is too small when groups are small.",
+        "Trust the permutation p: the usual approximation is too small when groups are small."
+        * any(row["p_asymptotic"] is not None for row in rows),
     )
 
 
 def _hazards(folder: Folder, model: str, colours: dict) -> Block:
     def level(row: Row) -> Cell:
         if row["variable"] == "cluster" and row["level"] is not None:
-            return Cell(f"Cluster {row['level']}", swatch=colours.get(int(row["level"])))
+            return Cell(
+                f"Cluster\N{NO-BREAK SPACE}{row['level']}", swatch=colours.get(int(row["level"]))
+            )
         return Cell(f"{row['variable']}: {row['level']}" if row["level"] else row["variable"])
 
     def placed(ratio: float) -> float:

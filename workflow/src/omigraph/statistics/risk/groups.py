@@ -148,7 +148,7 @@ def _group_test(
     p = found.get("p_permutation", np.nan)
     note = "every fit was repeated in each permutation"
     found |= {"p_asymptotic": np.nan, "p_permutation": p, "p_adjusted": p, "note": note}
-    return table.assign(**found, significant=p < ALPHA)
+    return table.assign(**found, significant=p <= ALPHA)
 
 
 def _permuted(statistics: np.ndarray) -> dict[str, Any]:
