@@ -43,7 +43,7 @@ def cluster_relations(
     fused = consensus(relations, max(settings.get("max_k", 0), MAX_K, k or 0) + SPARE_MODES)
     n, marks = len(fused.samples), fused.marks
     tree = linkage(fused.points()[marks], "ward")
-    least = max(min(FEWEST, n // 4), math.ceil(SMALLEST_SHARE * n))
+    least = max(min(FEWEST, n // 3), math.ceil(SMALLEST_SHARE * n))
     ks = candidates(min(len(marks), 2 * n // least), settings)
     separations = _separations(fused, tree, ks, least, seed)
 
