@@ -33,7 +33,7 @@ rule paper_gssl_cohort:
         "../../envs/analysis.yaml"
     threads: config["threads"] if GSSL_DATASET else 1
     resources:
-        mem_mb=for_gssl_cohort(memory, raw=30, pairs=500),
+        mem_mb=for_gssl_cohort(memory, raw=40, pairs=500),
         runtime=for_gssl_cohort(minutes, raw=10, pairs=5000),
     params:
         dataset=gssl_cohort_settings,

@@ -40,6 +40,7 @@ def accuracy_bars(
     width = 0.8 / within.size().max()
     offsets = within.cumcount() - (within[bar].transform("size") - 1) / 2
     table = table.assign(x=table[group].map(groups.index) + width * offsets)
+    backing = {"facecolor": "white", "linewidth": 0, "pad": 0}
     for name, part in table.groupby(bar, sort=False):
         spread = np.abs(part[["low", "high"]].to_numpy().T - part["accuracy"].to_numpy())
         style: dict[str, Any] = {
@@ -48,6 +49,6 @@ def accuracy_bars(
             "error_kw": {"linewidth": 0.8},
         }
         bars = axes.bar(part["x"], part["accuracy"], 0.92 * width, yerr=spread, label=name, **style)
-        axes.bar_label(bars, fmt="%.1f", fontsize=8, padding=1)
+        axes.bar_label(bars, fmt="%.1f", fontsize=8, padding=1, bbox=backing)
     axes.set_xticks(range(len(groups)), groups)
     axes.set(ylim=(0, 106), yticks=range(0, 101, 20), ylabel="Accuracy (%), with 95% interval")

@@ -52,7 +52,7 @@ def _scores(table: pd.DataFrame) -> Figure:
 
 def _brain(chosen: pd.DataFrame, cohort: Cohort) -> Figure:
     """Three projections of the voxels, whose names are their coordinates."""
-    fmri, figure = cohort.view("fmri"), Figure(figsize=(11, 5))
+    fmri, figure = cohort.view("fmri"), Figure(figsize=(11, 5.8))
     found = [re.findall(r"-?\d+(?:\.\d+)?", feature) for feature in fmri.features]
     if all(len(numbers) == 3 for numbers in found):
         points, members = np.array(found, float), [fmri.groups[name] for name in chosen["region"]]
