@@ -23,10 +23,10 @@ from omigraph.storage import load_arrays
 AXES = 40
 AXIS_ROUNDS = 2
 BROAD_AXES = 10
-# For each scale, the number of neighbours and how fast their weights fall with distance.
-FINE, BROAD = (7, 3.0), (15, 1.0)
+# For each scale: the neighbours, how fast their weights fall with distance, and the smoothing.
+FINE, BROAD = (7, 3.0, 200.0), (15, 1.0, 20.0)
 MODES = 64
-SMOOTHING = 20.0
+PILE = 32
 FILTER_DEGREE = 12
 
 
@@ -36,7 +36,7 @@ class Scale:
 
     `coordinates` are the samples' directions along the leading axes, and `radii` their distances
     to the last of their `neighbours`. The products of the rows of `modes` approximate
-    (I + SMOOTHING L)^-1 for the graph's Laplacian L.
+    (I + smoothing L)^-1 for the graph's Laplacian L.
     """
 
     coordinates: np.ndarray
@@ -106,8 +106,8 @@ def principal_axes(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarr
     return axes @ rotation, scores @ rotation
 
 
-def smooth_modes(weights: sparse.csr_array) -> np.ndarray:
-    """The graph's slowest non-constant modes, each scaled by (1 + SMOOTHING eigenvalue)^-1/2.
+def smooth_modes(weights: sparse.csr_array, smoothing: float) -> np.ndarray:
+    """The graph's slowest non-constant modes, each scaled by (1 + smoothing eigenvalue)^-1/2.
 
     A Chebyshev polynomial of the graph damps the fast modes of a random block. Unlike Lanczos'
     method it costs the same on any graph, and finds repeated eigenvalues, as of separate parts.
@@ -125,19 +125,19 @@ def smooth_modes(weights: sparse.csr_array) -> np.ndarray:
             previous, block = block, 2 * (shifted @ block) - previous
     basis = np.linalg.qr(np.hstack([constant, block]))[0][:, 1:]
     values, rotation = np.linalg.eigh(basis.T @ (normalised @ basis))
-    modes = basis @ (rotation / np.sqrt(1 + SMOOTHING * (1 - values))) / root
+    modes = basis @ (rotation / np.sqrt(1 + smoothing * (1 - values))) / root
     return (modes - modes.mean(axis=0)).astype(np.float32)
 
 
 def _scale(
-    scores: np.ndarray, neighbours: int, decay: float
+    scores: np.ndarray, neighbours: int, decay: float, smoothing: float
 ) -> tuple[Scale, np.ndarray, sparse.csr_array]:
     """Join each sample to its nearest by cosine distance. Gives the positions and links too."""
     coordinates = _directions(scores)
     neighbours = int(np.clip(len(scores) // 4, 2, neighbours))
     columns, near = _search(coordinates, coordinates, neighbours)
     links = _links(columns, near, near[:, -1], decay)
-    modes = smooth_modes(links + links.T)
+    modes = smooth_modes(links + links.T, smoothing)
     positions = _average(links, modes)
     size = np.float32(np.sqrt(np.mean(positions**2) * modes.shape[1]) or 1)
     return Scale(coordinates, near[:, -1], neighbours, decay, modes / size), positions / size, links
@@ -149,14 +149,27 @@ def _directions(scores: np.ndarray) -> np.ndarray:
 
 
 def _search(points: np.ndarray, known: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each point's k nearest by cosine, and their distances.
+
+    The known points are dealt into piles. The k nearest lie in the k piles whose best is nearest,
+    and taking each pile's best costs far less than partitioning the whole row.
+    """
+    height = int(np.clip(len(known) // (16 * k), 1, PILE))
+    padded = np.pad(-known, ((0, -len(known) % height), (0, 0)))
+    piles = np.arange(len(padded)).reshape(height, -1).T
+    candidates = np.empty((len(points), k * height), int)
+
     def distances(rows: slice) -> np.ndarray:
-        block = -points[rows] @ known.T
+        block = points[rows] @ padded.T
+        block[:, len(known) :] = np.inf
         if points is known:
             np.fill_diagonal(block[:, rows], np.inf)
-        return block
+        bests = block.reshape(len(block), height, -1).min(axis=1)
+        candidates[rows] = piles[np.argpartition(bests, k - 1)[:, :k]].reshape(len(block), -1)
+        return np.take_along_axis(block, candidates[rows], axis=1)
 
-    columns, negated_cosines = nearest(distances, len(points), k)
-    return columns, np.maximum(1 + negated_cosines, 1e-5)
+    chosen, negated_cosines = nearest(distances, len(points), k)
+    return np.take_along_axis(candidates, chosen, axis=1), np.maximum(1 + negated_cosines, 1e-5)
 
 
 def _links(

@@ -1,0 +1,110 @@
+"""The parts of the default GSSL, each against a plain computation."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.stats import f_oneway, multivariate_normal
+
+from labelled_views import planted, view
+from omigraph.classify.gssl import evidence
+from omigraph.classify.gssl.classifier import DefaultGSSL
+from omigraph.classify.gssl.kernels import view_kernels
+from omigraph.classify.gssl.markers import explained
+from omigraph.classify.gssl.smoother import Smoother
+from omigraph.graphs import neighbours
+
+
+def few(y, each):
+    """`y` with only the first samples of each class labelled."""
+    turn = np.cumsum(y[:, None] == np.unique(y), axis=0)[np.arange(len(y)), y]
+    return np.where(turn <= each, y, -1)
+
+
+def test_the_smoother_is_kernel_ridge_and_leaves_out_as_refitting_does():
+    rng = np.random.default_rng(0)
+    points, targets = rng.normal(size=(30, 60)), rng.normal(size=(30, 2))
+    kernel = points @ points.T / 60
+    smoother = Smoother(kernel, kernel, 0.3)
+    dual = smoother.dual(targets)
+    assert np.allclose(dual, np.linalg.solve(kernel + 0.3 * np.eye(30), targets), atol=0.02)
+    refitted = [
+        kernel[out, rest] @ np.linalg.solve(kernel[rest][:, rest] + 0.3 * np.eye(29), targets[rest])
+        for out, rest in enumerate(~np.eye(30, dtype=bool))
+    ]
+    assert np.allclose(smoother.left_out(targets, dual), refitted, atol=0.02)
+
+
+def test_the_kernel_weights_maximise_the_posterior():
+    views, y = planted([20, 20], shifts=(1.5, 0))
+    classifier = DefaultGSSL(views, {}, 0)
+    parts = [kernel for points in classifier.cohort for kernel in view_kernels(points, points)]
+    median, spread = evidence.prior(classifier.trust)
+
+    def loss(logs):
+        covariance = np.tensordot(np.exp(logs), [*parts, np.eye(40)], 1) + 1
+        likelihood = multivariate_normal.logpdf(2 * y - 1, cov=covariance)
+        return -likelihood - multivariate_normal.logpdf(logs, np.log(median), spread)
+
+    weights, noise = evidence.kernel_weights(
+        classifier.cohort, np.eye(2)[y] - 0.5, classifier.trust
+    )
+    assert np.allclose(np.log([*weights.flat, noise]), minimize(loss, np.log(median)).x, atol=0.1)
+
+
+def test_a_markers_merit_is_the_variance_that_anova_explains():
+    views, y = planted([15, 20, 25])
+    found = explained(DefaultGSSL(views, {}, 0).cohort[0], (y == np.arange(3)[:, None])[None])
+    f = f_oneway(*(views[0].values[y == k] for k in range(3))).statistic
+    assert np.allclose(found[0], np.maximum(2 * f / (2 * f + 57) - 2 / 59, 0), atol=0.01)
+
+
+def test_the_modes_give_the_graphs_regularised_inverse():
+    links = np.random.default_rng(0).random((40, 40)) ** 8
+    weights = links + links.T
+    degrees = weights.sum(axis=1)
+    exact = np.linalg.inv(np.diag(degrees) + 20 * (np.diag(degrees) - weights))
+    centring = np.eye(40) - 1 / 40
+    modes = neighbours.smooth_modes(sparse.csr_array(weights), 20)
+    assert np.allclose(modes @ modes.T, centring @ exact @ centring, atol=1e-5)
+
+
+@pytest.mark.parametrize("samples", [12, 700, 2003])
+def test_the_neighbours_are_those_of_a_full_search(samples):
+    graph = neighbours.view_graph(view("a", np.random.default_rng(0).normal(size=(samples, 15))))
+    for scale in graph.scales:
+        distances = np.sort(1 - scale.coordinates @ scale.coordinates.T, axis=1)
+        assert np.allclose(scale.radii, distances[:, scale.neighbours], atol=1e-5)
+
+
+def test_labels_spread_along_two_rings():
+    rng = np.random.default_rng(0)
+    y, angle = np.arange(400) % 2, rng.uniform(0, 2 * np.pi, 400)
+    radius = 1 + y + rng.normal(0, 0.05, 400)
+    rings = view("plane", radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]))
+    assert np.mean(DefaultGSSL([rings], {}, 0).fit(few(y, 20), 2).predicted == y) > 0.95
+
+
+def test_a_view_of_noise_gets_next_to_no_weight():
+    views, y = planted([60, 60], shifts=(1.5,))
+    noise = view("noise", np.random.default_rng(1).normal(size=(120, 2000)))
+    assert DefaultGSSL([*views, noise], {}, 0).fit(few(y, 25), 2).view_weights[1] < 0.05
+
+
+def test_a_group_that_no_label_reaches_is_marked_and_not_trusted():
+    views, y = planted([70, 70, 70], shifts=(8,), features=12)
+    fit = DefaultGSSL(views, {}, 0).fit(np.where(y == 2, -1, few(y, 5)), 2)
+    assert np.array_equal(fit.unreached, y == 2)
+    assert fit.probabilities[y == 2] == pytest.approx(0.5)
+
+
+def test_a_fit_holds_no_square_of_the_cohort():
+    views, y = planted([4000, 4000], shifts=(2,), features=8)
+    tracemalloc.start()
+    fit = DefaultGSSL(views, {}, 0).fit(few(y, 50), 2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * len(y) ** 2
+    assert np.mean(fit.predicted == y) > 0.98
