@@ -1,7 +1,9 @@
 """A throw-away SLURM on loopback. These tests never use a cluster that they did not start."""
 
 import os
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -30,9 +32,10 @@ def environments(conda_prefix, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def slurm(conda_prefix, environments, tmp_path_factory):
+def slurm(conda_prefix, environments):
     """The environment variables that reach the cluster."""
-    folder = tmp_path_factory.mktemp("slurm")
+    folder = Path(tempfile.mkdtemp(prefix="slurm", dir="/tmp"))
+    folder.chmod(0o755)  # munge wants every folder above its socket open to all.
     environment = {**os.environ, "SLURM_DIR": str(folder), "SLURM_CPUS": "3"}
     try:
         subprocess.run([SLURM_UP, "up"], env=environment, check=True, stdout=subprocess.DEVNULL)
@@ -44,3 +47,4 @@ def slurm(conda_prefix, environments, tmp_path_factory):
         }
     finally:
         subprocess.run([SLURM_UP, "down"], env=environment, check=True)
+        shutil.rmtree(folder)

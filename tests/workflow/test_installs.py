@@ -60,4 +60,6 @@ def test_three_lines_use_the_workflow_as_a_module(repository, tmp_path):
     assert done.returncode == 0, done.stderr[-6000:]
     assert "Report: " in done.stderr
     assert "</html>" in (tmp_path / "results/report.html").read_text()
-    assert len((tmp_path / "results/mine/subtype/fhclust/clusters.tsv").read_text().split("\n")) == 92
+    assert (
+        len((tmp_path / "results/mine/subtype/fhclust/clusters.tsv").read_text().split("\n")) == 92
+    )

@@ -1,9 +1,8 @@
 """The breast cancer cohort of TCGA, from a config outside the checkout, with default settings."""
 
 import pandas as pd
-from sklearn.metrics import adjusted_mutual_info_score, balanced_accuracy_score
-
 from benchmarks.cohorts import dataset_config, sample_table
+from sklearn.metrics import adjusted_mutual_info_score, balanced_accuracy_score
 
 
 def test_breast_cancer(real, workflow):
