@@ -100,6 +100,7 @@ def test_a_matrix_without_feature_names_loses_no_sample(tmp_path):
     ("content", "words"),
     [
         ("g,a,b,c\nx,1,2,3\ny,1,oops,3\nz,1,2,3\n", r"line 3: row 'y', column 'b' has 'oops'"),
+        ("g,a,b,c\nx,1,2,3\ny,1,no,3\nz,1,2,3\n", r"column 'b' has 'no'"),
         ("g,a,b,c\nx,1,2,3\ny,1,2,-Inf\n", r"row 'y', column 'c' has -inf.*infinite"),
         ("g,a,b,c\nx,1,2,3\ny,1,2\nz,1,2,3\n", "line 3: the row 'y' has 3 cells"),
         ("g,a,b,a\nx,1,2,3\ny,1,2,5\n", "the sample 'a' more than once"),
@@ -176,3 +177,12 @@ def test_categorical_and_binary_views(tmp_path):
         read(view)
     binary = read({**view, "kind": "binary", "ignore_columns": ["site"]}).frame()
     assert binary["smokes"].tolist() == [1, 0, 1, 0]
+
+
+def test_masses_as_feature_names_and_a_short_r_header(tmp_path):
+    frame = CLEAN.set_axis(["301.14", "88.04", "512.2", "97.5", "150.31"], axis=1)
+    found = read(saved(frame, tmp_path / "v.tsv", index_label="m/z")).frame()
+    pd.testing.assert_frame_equal(found, frame)
+    frame = matrix(["patient 1", "patient 2", "patient 3"])
+    found = read(saved(frame, tmp_path / "v.tsv", index_label=False)).frame()
+    pd.testing.assert_frame_equal(found, frame)

@@ -26,7 +26,7 @@ def cohort_settings(cohort):
 
 def is_new(wildcards):
     """Whether a fitted model, and not the cohort itself, decides how its views are prepared."""
-    return "/" in wildcards.cohort or "model" in DATASETS[wildcards.cohort]
+    return wildcards.cohort not in DATASETS or "model" in DATASETS[wildcards.cohort]
 
 
 def read_targets(dataset):

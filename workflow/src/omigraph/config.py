@@ -71,9 +71,11 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _plain(node: Any) -> Any:
-    """A deep copy with text keys: YAML reads a name such as 2019 as a number."""
+    """A deep copy with `~/` expanded, and text keys: YAML reads the name 2019 as a number."""
     if isinstance(node, Mapping):
         return {str(key): _plain(value) for key, value in node.items()}
+    if isinstance(node, str) and node.startswith("~/"):
+        return str(Path(node).expanduser())
     return [_plain(item) for item in node] if isinstance(node, list | tuple) else node
 
 

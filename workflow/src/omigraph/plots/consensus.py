@@ -122,4 +122,4 @@ def _legend(figure: FigureBase, keys: Mapping[str, Key]) -> None:
         columnspacing=0.8,
     )
     for text, (_, colour) in zip(legend.get_texts(), entries, strict=True):
-        text.set_weight("bold" if colour == "none" else "normal")
+        text.set_fontweight("bold" if colour == "none" else "normal")

@@ -69,7 +69,7 @@ def overview(dataset: str, views: pd.DataFrame, samples: pd.DataFrame) -> str:
 
 
 def _values(view: View) -> dict[str, float]:
-    values = view.values.data if view.kind == "similarity" else view.values
+    values = np.asarray(view.values.data if view.kind == "similarity" else view.values)
     known = values != MISSING_GENOTYPE if view.kind == "genotype" else ~np.isnan(values)
     first = values.flat[known.argmax()] if values.size else np.nan
     return {

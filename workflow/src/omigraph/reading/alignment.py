@@ -62,7 +62,8 @@ def align(views: Sequence[Axes], cohort: Mapping[str, Any], new: bool = False) -
     }
     tables = open_tables(cohort, set().union(*keys.values()))
     listed = {key for table in tables for key in table.keys}
-    entries, left_out = {}, {}
+    entries: dict[str, dict[str, Any]] = {}
+    left_out: dict[str, str] = {}
     for view in views:
         side, notes = _side(view, keys, listed)
         others = listed.union(*(ids for (name, _), ids in keys.items() if name != view.name))

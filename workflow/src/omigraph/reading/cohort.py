@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from omigraph.errors import InputError
 from omigraph.reading.ids import Naming
@@ -47,7 +48,9 @@ def view_of(raw: Raw, alignment: Mapping[str, Any]) -> View:
             values, features = values[:, rows], samples
         else:
             features = np.array([Naming(alignment["tcga"]).key(name) for name in features])
-        return View(raw.name, samples, features, values.tocsr(), "similarity", source=raw.source)
+        return View(
+            raw.name, samples, features, sparse.csr_array(values), "similarity", source=raw.source
+        )
     keep = ~np.isin(features, [*raw.excluded, *_TOTALS])
     if not keep.any():
         raise InputError(f"{raw.source}: `annotation.exclude` leaves no feature. Loosen it.")

@@ -149,7 +149,7 @@ def _header_line(rows: list[list[str]], lines: list[str]) -> int:
         filled = sum(map(bool, rows[n]))
         if filled == 1 and width == 2:  # R's header of one column, or a title
             return not rows[n][0] or bool(re.fullmatch(r'"[^"]*"|[\w.-]+', lines[n]))
-        if len(_trimmed(rows[n])) == width - 1 <= 3 and re.search(r"\s|:", rows[n][0]):
+        if len(_trimmed(rows[n])) == width - 1 <= 3 and re.match(r'[^"\t]*\s[^"\t]*, ', lines[n]):
             return False  # a title with a comma in it
         return len(_trimmed(rows[n])) >= width - 1 and 2 * filled >= width
 

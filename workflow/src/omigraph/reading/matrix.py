@@ -28,6 +28,8 @@ DESCRIPTIVE = re.compile(
     r"|(gene)?[ _.]?(name|description)|chr(om(osome)?)?|strand|cytoband",
     re.IGNORECASE,
 )
+# Headers that vouch for a column of names, even of names such as 301.14.
+_NAMING = re.compile(r"|.*(id|name|feature|sample|m/?z|mass|ppm|bin)s?", re.IGNORECASE)
 BLOCK_CELLS = 250_000
 SINGLE_PRECISION_CELLS = 100_000_000
 
@@ -45,13 +47,14 @@ def read_matrix(view: Mapping[str, Any]) -> Raw:
 def matrix_of(table: Table, view: Mapping[str, Any], layout: tuple[int, int] | None = None) -> Raw:
     """`layout` gives the column of names and the first of values, if the format fixes them."""
     name_column: int | None
+    aside: list[str]
     if layout:
         name_column, columns = layout[0], list(range(layout[1], len(table.header)))
         aside = []
     else:
         name_column, columns, aside = choose_columns(table, view)
     names = np.array([table.header[column] for column in columns], str)
-    if not layout and _are_measurements(names):
+    if not layout and not _NAMING.fullmatch(table.header[0]) and _are_measurements(names):
         raise InputError(
             f"{table.path}: the first row holds values ({names[0]}, ...), not names. Add a header "
             "that names each column."
@@ -65,12 +68,13 @@ def matrix_of(table: Table, view: Mapping[str, Any], layout: tuple[int, int] | N
         return raw
     some = (row[column] for row in table.head[:100] for column in columns[:200])
     decimal = view.get("decimal") or decimal_mark(some, table.separator, table.path)
+    truth = TRUTH if view.get("kind") == "binary" or _has_truth_values(table) else {}
     row_names: list[str] = []
     parts: list[np.ndarray] = []
     for block in _blocks(_rows(table, name_column, columns), BLOCK_CELLS // len(columns) + 1):
         row_names += [name for _, name, _ in block]
         require_size(table.path, len(row_names), len(columns))
-        parts.append(_values(table.path, block, names, decimal, view.get("kind")))
+        parts.append(_values(table.path, block, names, decimal, truth))
         if len(row_names) * len(columns) > SINGLE_PRECISION_CELLS:
             parts = [part.astype(np.float32, copy=False) for part in parts]
     raw.rows, raw.values = np.array(row_names, str), np.concatenate(parts)
@@ -105,7 +109,7 @@ def choose_columns(
             raise InputError(f"{table.path} has no column {name!r}. {suggestion(name, header)}")
     cells = [list(column) for column in zip(*table.head, strict=True)] or [[]] * len(header)
     names: int | None = header.index(view["id_column"]) if "id_column" in view else 0
-    if "id_column" not in view and header[0] and _are_measurements(cells[0]):
+    if "id_column" not in view and not _NAMING.fullmatch(header[0]) and _are_measurements(cells[0]):
         names = next((column for column, some in enumerate(cells) if _are_names(some)), None)
     elif "id_column" not in view and len(header) > 2 and is_row_number(header[0], cells[0]):
         names = int(_are_names(cells[1]))
@@ -134,6 +138,13 @@ def choose_columns(
 def is_row_number(name: str, cells: Sequence[str]) -> bool:
     """Whether the column is the nameless counter that R and pandas write."""
     return name in ("", "X", "Unnamed: 0") and all(cell.isdigit() for cell in cells)
+
+
+def _has_truth_values(table: Table) -> bool:
+    """Whether some row or column is all yes and no. A lone `no` among numbers is a fault."""
+    rows = [row[1:] for row in table.head]
+    series = ({cell.lower() for cell in cells[:40]} for cells in (*rows, *zip(*rows, strict=True)))
+    return any(cells & TRUTH.keys() and cells <= NO_NUMBER.union(TRUTH) for cells in series)
 
 
 def _are_names(cells: Sequence[str]) -> bool:
@@ -187,7 +198,7 @@ def _blocks(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
 
 
 def _values(
-    path: str, block: list[Row], names: np.ndarray, decimal: str, kind: str | None
+    path: str, block: list[Row], names: np.ndarray, decimal: str, truth: Mapping[str, float]
 ) -> np.ndarray:
     values = plain_numbers("\n".join(text for _, _, text in block), decimal)
     if values is not None:
@@ -195,13 +206,11 @@ def _values(
     values = np.empty((len(block), len(names)))
     for row, (line_number, name, text) in enumerate(block):
         for column, cell in enumerate(text.split("\n")):
-            value = TRUTH.get(cell.strip().lower(), number(cell, decimal))
+            value = truth.get(cell.strip().lower(), number(cell, decimal))
             if value is None:
-                other = "" if kind else " If the values are categories, set `kind: categorical`."
                 raise InputError(
                     f"{path}, line {line_number}: row {name!r}, column {str(names[column])!r} has "
                     f"{cell!r}, which is not a number. Correct it, or write NA if it is missing."
-                    + other
                 )
             values[row, column] = value
     return values

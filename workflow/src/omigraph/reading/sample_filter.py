@@ -16,7 +16,8 @@ def filtered_out(
     settings: Mapping[str, Any], joined: Joined, present: pd.DataFrame, naming: Naming
 ) -> dict[str, str]:
     """The reason for each. `present` says which views each of the joined samples has."""
-    samples, reasons = joined.samples, {}
+    samples = joined.samples
+    reasons: dict[str, str] = {}
     if settings.get("complete"):
         reasons |= dict.fromkeys(samples[~present.all(axis=1)], "filter: lacks a view")
     for key in ("keep", "drop"):

@@ -48,7 +48,7 @@ def _draw(
 
 
 def _maps(results: Results) -> None:
-    folder, label = results.top / "qc", results.settings.get("label")
+    folder, label = results.top / "qc", results.settings.get("label", "")
     maps = {}
     for own in results.clusterings[:1]:
         clusters = own.table("clusters").set_index("sample")["cluster"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import Any
 
 import pandas as pd
 
@@ -12,7 +13,8 @@ from omigraph.preprocessing.prepared import Prepared, all_samples
 
 def view_ablation(experiment: Experiment) -> dict[str, pd.DataFrame]:
     """The balanced accuracy that is lost when a view is left out."""
-    whole, rows = experiment.held_out(), []
+    whole = experiment.held_out()
+    rows: list[dict[str, Any]] = []
     for view in experiment.views:
         rest = [other for other in experiment.views if other is not view]
         if _can_validate(experiment, rest):

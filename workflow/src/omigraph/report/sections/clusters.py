@@ -28,7 +28,7 @@ def clusters(results: Results, folder: Folder) -> Section:
     blocks: list[Block] = [
         _heat_map(folder),
         pictures((folder.figure("criterion"), why)),
-        structure and structure["note"],
+        structure["note"] if structure else None,
     ]
     files = folder.paths("clusters", "criterion", "left_out", "confounding")
     return Section("clusters", "Clusters", blocks, files + results.top.paths("subtype/structure"))

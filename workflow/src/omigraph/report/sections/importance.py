@@ -1,6 +1,16 @@
 """What a classifier draws on: views, features and regions."""
 
-from omigraph.report.blocks import Block, Section, bar, coloured, p_column, ranged, shown, table
+from omigraph.report.blocks import (
+    Block,
+    Column,
+    Section,
+    bar,
+    coloured,
+    p_column,
+    ranged,
+    shown,
+    table,
+)
 from omigraph.report.results import Folder, Results
 from omigraph.report.words import percent, points
 
@@ -32,7 +42,7 @@ def importance(results: Results, folder: Folder) -> Section:
 def _weights(folder: Folder) -> Block:
     rows = folder.rows("view_weights")
     weight = ranged(["weight", "fold_low", "fold_high"])
-    columns = {"View": "view", "Weight (middle 90% of folds)": weight}
+    columns: dict[str, Column | str] = {"View": "view", "Weight (middle 90% of folds)": weight}
     return table(f"View weights of {folder.title}", rows if len(rows) > 1 else [], columns)
 
 
