@@ -13,7 +13,6 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
 from omigraph.errors import InputError
-from omigraph.parallel import thread_map
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.randomness import generator
 from omigraph.subtype.base import MAX_K, Clustering, Picture, candidates
@@ -31,7 +30,7 @@ def cluster(
     views: Sequence[Prepared], k: int | None, settings: Mapping[str, Any], seed: int
 ) -> Clustering:
     """Cluster every sample that has at least one view."""
-    return cluster_relations(thread_map(view_relation, views), k, settings, seed)
+    return cluster_relations([view_relation(view) for view in views], k, settings, seed)
 
 
 def cluster_relations(

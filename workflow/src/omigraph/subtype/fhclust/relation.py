@@ -22,7 +22,7 @@ from omigraph.storage import load_arrays
 LANDMARKS = 1000
 AXES = 50
 SPAN = 8  # Memberships rise from 0 to 1 over this many standard deviations.
-REACH = 0.25
+REACH, LEAST_REACH = 0.25, 10
 CORE = 4
 OUTLYING = 25  # A sample's mean square, as a multiple of the median sample's.
 BLOCK = 512
@@ -124,7 +124,7 @@ def _trapezoid(distances: np.ndarray) -> np.ndarray:
     The flat top keeps a few twins from belonging only with each other.
     """
     count = distances.shape[1]
-    edge = min(max(int(REACH * count), 3), count - 2)
+    edge = max(int(REACH * count), min(LEAST_REACH, count // 2))
     ordered = np.sort(distances, axis=1)
     near, far = ordered[:, [min(CORE - 1, edge // 3)]], ordered[:, [edge]] + np.float32(1e-6)
     return np.clip((far - distances) / (far - near), 0, 1)
