@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from scipy.cluster.hierarchy import fclusterdata
 
 from omigraph.paper.fhclust.results import MEASURES, Results, best_view, totals
 from omigraph.paper.figures import publish
@@ -21,6 +22,7 @@ SHAPES = dict(zip(METHODS, MARKERS, strict=False))
 SURVIVAL = "-log10 p of the log-rank test"
 ENRICHED = "enriched clinical variables"
 BANDS = "(marks in one band have the same count)"
+PILE = 3
 
 
 def draw(results: Results, folder: Path) -> None:
@@ -39,9 +41,11 @@ def draw(results: Results, folder: Path) -> None:
 
 def _means(results: Results) -> tuple[Figure, pd.DataFrame]:
     table = (totals(results.together)[MEASURES] / len(results.cohorts)).reset_index()
-    figure, (left, right) = _panels(["(a) By permutation", "(b) By chi-square, as in the paper"], 2)
-    _scatter(left, table["method"], table["survival"], table["enriched"])
-    _scatter(right, table["method"], table["survival_chi2"], table["enriched_chi2"])
+    figure, panels = _panels(["(a) By permutation", "(b) By chi-square, as in the paper"], 2)
+    for axes, suffix in zip(panels, ("", "_chi2"), strict=True):
+        x, y = table[f"survival{suffix}"], table[f"enriched{suffix}"]
+        _scatter(axes, table["method"], x, y)
+        _name_piles(axes, table["method"], np.column_stack([x, y]))
     _finish(figure, f"Mean {SURVIVAL}", f"Mean number of {ENRICHED}")
     return figure, table
 
@@ -111,6 +115,25 @@ def _scatter(axes: Axes, methods: pd.Series, x: pd.Series, y: pd.Series) -> None
     for method, *point in zip(methods, x, y, strict=True):
         (mark,) = axes.plot(*point, SHAPES[method], color=COLOURS[method], label=method)
         mark.set(fillstyle="none", markersize=8, markeredgewidth=1.4)
+
+
+def _name_piles(axes: Axes, methods: pd.Series, points: np.ndarray) -> None:
+    """List the methods beside PILE or more marks that hide each other."""
+    if len(points) < PILE:
+        return
+    scaled = points / np.maximum(points.max(axis=0), 1e-9)
+    piles = fclusterdata(scaled, 0.025, "distance")
+    for number in np.flatnonzero(np.bincount(piles) >= PILE):
+        right, top = scaled[piles == number].mean(axis=0) > 0.5
+        axes.annotate(
+            "\n".join(methods[piles == number]),
+            points[piles == number].mean(axis=0),
+            (-6 if right else 6, -8 if top else 8),
+            textcoords="offset points",
+            ha="right" if right else "left",
+            va="top" if top else "bottom",
+            fontsize=7,
+        )
 
 
 def _scatter_counts(axes: Axes, rows: pd.DataFrame, most: int) -> None:
