@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import pandas as pd
@@ -56,7 +57,7 @@ def splits(study: Study, share: float) -> list[Split]:
 def score(classifier: Classifier, study: Study, share: float) -> float:
     """Mean balanced accuracy on the samples whose labels were hidden."""
     held = held_out(classifier, study, splits(study, share)).groupby("repeat")
-    return np.mean([balanced_accuracy(one["label"], one["predicted"]) for _, one in held])
+    return fmean([balanced_accuracy(one["label"], one["predicted"]) for _, one in held])
 
 
 @cache
@@ -105,7 +106,7 @@ def supervised_score(
         table = model.predict_prepared({view.name: view.only(test) for view in views}, test)
         return balanced_accuracy(study.y[split.test], table["predicted"].to_numpy(int))
 
-    return np.mean(thread_map(one, splits(study, share)))
+    return fmean(thread_map(one, splits(study, share)))
 
 
 def ablation(data: Path) -> Iterator[Check]:
@@ -122,7 +123,8 @@ def ablation(data: Path) -> Iterator[Check]:
                 "neither": supervised_score(lambda v: without_graph(v, 0), data, name, share),
             }
         show(f"Ablation, {share:.0%} labelled", pd.DataFrame(rows).T)
-    yield from ()
+        gain = fmean(row["gssl"] - row["neither"] for row in rows.values())
+        yield f"gain from graphs and unlabelled samples, {share:.0%} labelled", gain, 0, 1
 
 
 def noise_view(name: str, samples: np.ndarray) -> Prepared:
@@ -133,7 +135,7 @@ def noise_view(name: str, samples: np.ndarray) -> Prepared:
 def mean_weights(classifier: Classifier, study: Study, share: float) -> pd.Series:
     labellings = [split.labelling(study.y) for split in splits(study, share)[:5]]
     weights = [fit.view_weights for fit in classifier.fit_many(labellings, len(study.classes))]
-    return pd.Series(np.mean(weights, axis=0), [view.name for view in classifier.views])
+    return pd.DataFrame(weights, columns=[view.name for view in classifier.views]).mean()
 
 
 def noise(data: Path) -> Iterator[Check]:
@@ -186,16 +188,16 @@ def calibration(data: Path) -> Iterator[Check]:
 
 def single_cohorts(data: Path) -> Iterator[Check]:
     yield "BIC, five classes", cohorts.breast_score(data), 0.78, 1
-    partial = np.mean([cohorts.breast_score(data, mask) for mask in range(5)])
+    partial = fmean([cohorts.breast_score(data, mask) for mask in range(5)])
     yield "BIC, half of the patients with one view", partial, 0.7, 1
-    yield "BIC, ARI of assigned subtypes", np.mean(assignment_agreement(data)), 0.7, 1
+    yield "BIC, ARI of assigned subtypes", fmean(assignment_agreement(data)), 0.7, 1
     yield "BIC, change after saving and loading", cohorts.reloading_change(data), 0, 0
     yield "simulated noise, balanced accuracy", cohorts.noise_score(), 0, 0.58
 
 
 def rosmap(data: Path) -> Iterator[Check]:
-    print(f"\nrosmap, accuracy on the given split: {cohorts.rosmap_accuracy(data):.3f}\n")
-    yield from ()
+    """Apart from the rest, so that work on the method need not look at these test rows."""
+    yield "rosmap, accuracy on the given split", cohorts.rosmap_accuracy(data), 0, 1
 
 
 PARTS = {

@@ -1,6 +1,7 @@
 """The parts of the default GSSL, each against a plain computation."""
 
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -52,6 +53,13 @@ def test_the_kernel_weights_maximise_the_posterior():
         classifier.cohort, np.eye(2)[y] - 0.5, classifier.trust
     )
     assert np.allclose(np.log([*weights.flat, noise]), minimize(loss, np.log(median)).x, atol=0.1)
+
+
+def test_a_wide_view_keeps_its_kernels_in_fewer_columns():
+    (points,) = DefaultGSSL(planted([10, 10], (1,), features=500)[0], {}, 0).cohort
+    plain = replace(points, reduced=points.values)
+    assert points.reduced.shape == (20, 20)
+    assert np.allclose([*view_kernels(points, points)], [*view_kernels(plain, plain)], atol=1e-4)
 
 
 def test_a_markers_merit_is_the_variance_that_anova_explains():

@@ -1,5 +1,6 @@
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -168,3 +169,15 @@ def test_other_files_and_later_formats_are_refused(model, tmp_path, monkeypatch)
         model.save(path)
     with pytest.raises(InputError, match="Upgrade omigraph"):
         GSSL.load(path)
+
+
+def test_a_model_in_format_1_still_gives_the_answers_that_it_gave():
+    """The two files are simulated, and must never be written again."""
+    folder = Path(__file__).with_name("format_1")
+    table = pd.read_csv(folder / "answers.tsv", sep="\t", index_col=0)
+    views = {"rna": table.filter(like="rna"), "protein": table.filter(like="prot")}
+    found = GSSL.load(folder / "model.npz").predict_table(views, covariates=table[["batch"]])
+    assert found["predicted"].equals(table["predicted"])
+    assert np.allclose(
+        found.filter(like="probability"), table.filter(like="probability"), atol=1e-3
+    )

@@ -106,6 +106,7 @@ rule apply_saved_model:
         runtime=minutes(raw=0.5),
     params:
         model=setting("model"),
+        stamps=lambda wildcards: stamps(setting("model")(wildcards)),
         options=unseen_options(new=False),
         code=code("apply_model"),
     script:

@@ -49,7 +49,7 @@ class KnownView:
     ) -> tuple[Points, np.ndarray, np.ndarray]:
         """For `samples`: their points, whether a label reaches them, and their novelty."""
         if new is None or not len(new.samples):
-            absent = Points(np.full(len(samples), -1), self.examples.values, self.positions)
+            absent = replace(self.points(samples), rows=np.full(len(samples), -1))
             return absent, absent.present, np.zeros(len(samples))
         positions, components = self.graph.place(new.values)
         points = Points.of(samples, new.samples, new.values, positions)

@@ -127,7 +127,9 @@ class Ridge(Concatenated):
         def back(columns: np.ndarray) -> np.ndarray:
             weighted = weights * (columns - mean(columns).astype(np.float32))
             parts = blocks(len(weighted), 2048)
-            return sum(thread_map(lambda rows: weighted[rows].T @ values[rows], parts)).T
+            return np.transpose(
+                sum(thread_map(lambda rows: weighted[rows].T @ values[rows], parts))
+            )
 
         coefficients = _conjugate_gradients(
             lambda trial: back(matmul(values, trial)) + ridges * trial, back(targets)

@@ -5,6 +5,7 @@ MAX_BASIS samples, so both grow linearly with the cohort.
 """
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -54,7 +55,7 @@ class DefaultGSSL(Classifier):
         self.graphs = thread_map(lambda v: (graphs or {}).get(v.name) or view_graph(v), views)
         self.trust = np.array([view_trust(view.values) for view in views])
         self.cohort = [
-            Points.of(self.samples, view.samples, view.values, graph.positions)
+            Points.of(self.samples, view.samples, view.values, graph.positions).compacted()
             for view, graph in zip(views, self.graphs, strict=True)
         ]
 
@@ -65,14 +66,22 @@ class DefaultGSSL(Classifier):
         """Fit to the labels, as `fit` does, and keep the predictor for all views."""
         joint = self._solve_jointly(y, classes)
         present = np.array([points.present for points in self.cohort]).T
-        graphs = {graph.name: graph for graph in self.graphs}
         for views, rows in islice(own_fits(present, joint.view_weights, present, y), MOST_OWN_FITS):
-            part = DefaultGSSL([self.views[view] for view in views], {}, self.seed, graphs)
+            part = self._only(views)
             own = part._solve_jointly(y[self.samples.searchsorted(part.samples)], classes).fit
             at = part.samples.searchsorted(self.samples[rows])
             for name in ("scores", "predicted", "probabilities"):
                 getattr(joint.fit, name)[rows] = getattr(own, name)[at]
         return joint
+
+    def _only(self, views: np.ndarray) -> "DefaultGSSL":
+        """For the numbered views, with no label-free work done again."""
+        part = copy(self)
+        Classifier.__init__(part, [self.views[view] for view in views], self.settings, self.seed)
+        part.graphs, part.trust = [self.graphs[view] for view in views], self.trust[views]
+        rows = self.samples.searchsorted(part.samples)
+        part.cohort = subset([self.cohort[view] for view in views], rows)
+        return part
 
     def _solve_jointly(self, y: np.ndarray, classes: int) -> Solution:
         labels = fields.Labels.of(y, classes, self.seed)

@@ -82,7 +82,7 @@ def kernel_weights(
         dual = inverse @ targets
         pulls = weights[:, None, None] * (parts @ dual)
         slope = np.tensordot(pulls, dual) - freedom * weights * np.tensordot(parts, inverse)
-        return slope / 2, np.tensordot(pulls, inverse @ pulls, [(1, 2), (1, 2)]) / 2
+        return slope / 2, np.tensordot(pulls, inverse @ pulls, ((1, 2), (1, 2))) / 2
 
     weights = most_probable(derivatives, *prior(trust))
     return weights[:-1].reshape(len(labelled), len(KINDS)), float(weights[-1])

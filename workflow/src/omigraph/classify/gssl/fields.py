@@ -45,7 +45,7 @@ class Labels:
     def of(cls, y: np.ndarray, classes: int, seed: int) -> "Labels":
         """With many labels, one small fold is enough to judge the fields."""
         divisible = np.where(np.bincount(y + 1)[y + 1] > 1, y, UNLABELLED)
-        count = np.count_nonzero(divisible >= 0)
+        count = int(np.count_nonzero(divisible >= 0))
         folds = max(INNER_FOLDS, count // ENOUGH_HELD_OUT)
         splits = cross_validation(divisible, folds, [0], seed) if count else []
         needed = -(-ENOUGH_HELD_OUT * folds // max(count, 1))

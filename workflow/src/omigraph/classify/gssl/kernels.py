@@ -13,6 +13,7 @@ from omigraph.parallel import blocks, thread_map
 KINDS = ("linear", "radial", "fine graph", "broad graph")
 RADIAL_SCALE = 1.6
 BLOCK_ROWS = 512
+WIDE = 4
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,13 @@ class Points:
     """Some samples as one view sees them.
 
     `rows` gives each sample's row of `values` and of the graph `positions`, or -1 if it has none.
+    The kernels read `reduced`: the values, or fewer columns with the same mean products.
     """
 
     rows: np.ndarray
     values: np.ndarray
     positions: np.ndarray
+    reduced: np.ndarray
 
     @classmethod
     def of(
@@ -32,16 +35,26 @@ class Points:
     ) -> "Points":
         """For `samples`, from arrays with a row for each of the sorted ids in `own`."""
         rows = np.where(np.isin(samples, own), np.searchsorted(own, samples), -1)
-        return cls(rows, values, positions)
+        return cls(rows, values, positions, values)
 
     @property
     def present(self) -> np.ndarray:
         return self.rows >= 0
 
+    def compacted(self) -> "Points":
+        """Cheaper in each fit if features far outnumber samples, but of no use with new samples."""
+        n, width = self.values.shape
+        if width < WIDE * n:
+            return self
+        spectrum, vectors = np.linalg.eigh((self.values @ self.values.T).astype(float))
+        reduced = vectors * np.sqrt(np.maximum(spectrum, 0) * n / width)
+        return replace(self, reduced=reduced.astype(np.float32))
+
     def gathered(self) -> "Points":
-        """The same samples, with a row for each in their order: zeros for those that lack one."""
-        values, positions = (self.take(array) for array in (self.values, self.positions))
-        return Points(np.where(self.present, np.arange(len(self.rows)), -1), values, positions)
+        """For kernels only: a row for each sample in their order, of zeros if it has none."""
+        reduced, positions = self.take(self.reduced), self.take(self.positions)
+        rows = np.where(self.present, np.arange(len(self.rows)), -1)
+        return Points(rows, reduced, positions, reduced)
 
     def take(self, array: np.ndarray) -> np.ndarray:
         """`array`, which has a row for each row of `values`, with a row for each sample."""
@@ -64,7 +77,7 @@ def subset(cohort: Cohort, which: np.ndarray | slice) -> list[Points]:
 
 def view_kernels(left: Points, right: Points) -> Iterator[np.ndarray]:
     """One view's kernels between two sets of samples, in the order of KINDS."""
-    a, b = left.take(left.values), right.take(right.values)
+    a, b = left.take(left.reduced), right.take(right.reduced)
     linear = a @ b.T
     linear /= a.shape[1]
     yield linear

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from omigraph.classify.gssl.kernels import Cohort, Points
-from omigraph.parallel import blocks
+from omigraph.parallel import blocks, thread_map
 
 MARKERS = 400
 SHARPNESS = 3
 LINEAR_SHARE = 0.5
-BLOCK_CELLS = 2**20
+BLOCK_CELLS = 2**17
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def choose_markers(
     """For each labelling, the features with most variance between classes, in trusted views."""
     members = np.array(labellings)[:, None] == np.arange(classes)[:, None]
     merits = [
-        weight * (explained(points, members) + 1e-6) ** SHARPNESS
+        float(weight) * (explained(points, members) + 1e-6) ** SHARPNESS
         for points, weight in zip(cohort, view_weights, strict=True)
     ]
     return [_best([merit[number] for merit in merits]) for number in range(len(labellings))]
@@ -63,20 +63,21 @@ def explained(points: Points, members: np.ndarray) -> np.ndarray:
     """
     used = np.flatnonzero(points.present & members.any(axis=(0, 1)))
     indicators = members[:, :, used].astype(np.float32)
-    width = points.values.shape[1]
-    sums = np.zeros((*members.shape[:2], width), np.float32)
-    squares = np.zeros((len(members), width), np.float32)
-    for span in blocks(len(used), max(BLOCK_CELLS // width, 32)):
-        values = points.values[points.rows[used[span]]]
-        sums += np.tensordot(indicators[:, :, span], values, 1)
-        squares += indicators[:, :, span].sum(axis=1) @ values**2
+    rows, labelled = points.rows[used], indicators.sum(axis=1)
     sizes = indicators.sum(axis=2, keepdims=True)
     total = np.maximum(sizes.sum(axis=1), 1)
-    grand = sums.sum(axis=1) ** 2 / total
-    between = (sums**2 / np.maximum(sizes, 1)).sum(axis=1) - grand
     chance = (np.count_nonzero(sizes, axis=1) - 1) / np.maximum(total - 1, 1)
-    # The values are z-scores, so the added 0.01 matters only to a feature that is constant here.
-    return np.asarray(np.maximum(between / (squares - grand + 0.01 * total) - abs(chance), 0))
+
+    def shares(columns: slice) -> np.ndarray:
+        values = points.values[rows, columns]
+        sums = np.tensordot(indicators, values, 1)
+        grand = sums.sum(axis=1) ** 2 / total
+        between = (sums**2 / np.maximum(sizes, 1)).sum(axis=1) - grand
+        # The values are z-scores, so the added 0.01 matters only to a feature that is constant here.
+        return np.asarray(between / (labelled @ values**2 - grand + 0.01 * total))
+
+    spans = blocks(points.values.shape[1], max(BLOCK_CELLS // max(len(rows), 1), 64))
+    return np.maximum(np.hstack(thread_map(shares, spans)) - abs(chance).astype(np.float32), 0)
 
 
 def _best(merits: Sequence[np.ndarray]) -> Markers:

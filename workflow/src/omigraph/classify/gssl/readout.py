@@ -61,7 +61,7 @@ def field_weights(ratings: np.ndarray, y: np.ndarray, shares: np.ndarray) -> np.
         terms = weights[:, None, None] * ratings
         fitted = softmax(terms.sum(axis=0) + np.log(shares + 1e-300), axis=1)
         terms = terms - np.sum(terms * fitted, axis=2, keepdims=True)
-        return np.tensordot(terms, truth), np.tensordot(terms * fitted, terms, [(1, 2), (1, 2)])
+        return np.tensordot(terms, truth), np.tensordot(terms * fitted, terms, ((1, 2), (1, 2)))
 
     spread = SHARED_SPREAD**2 + OWN_SPREAD**2 * np.eye(count)
     return most_probable(derivatives, np.full(count, 1 / count), spread)
