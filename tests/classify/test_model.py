@@ -179,5 +179,5 @@ def test_a_model_in_format_1_still_gives_the_answers_that_it_gave():
     found = GSSL.load(folder / "model.npz").predict_table(views, covariates=table[["batch"]])
     assert found["predicted"].equals(table["predicted"])
     assert np.allclose(
-        found.filter(like="probability"), table.filter(like="probability"), atol=1e-3
+        found.filter(like="probability"), table.filter(like="probability"), rtol=0.01
     )

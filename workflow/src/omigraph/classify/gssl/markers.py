@@ -73,7 +73,7 @@ def explained(points: Points, members: np.ndarray) -> np.ndarray:
         sums = np.tensordot(indicators, values, 1)
         grand = sums.sum(axis=1) ** 2 / total
         between = (sums**2 / np.maximum(sizes, 1)).sum(axis=1) - grand
-        # The values are z-scores, so the added 0.01 matters only to a feature that is constant here.
+        # The values are z-scores, so the 0.01 matters only to a feature that is constant here.
         return np.asarray(between / (labelled @ values**2 - grand + 0.01 * total))
 
     spans = blocks(points.values.shape[1], max(BLOCK_CELLS // max(len(rows), 1), 64))
