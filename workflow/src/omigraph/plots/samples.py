@@ -21,7 +21,7 @@ def sample_map(
 ) -> None:
     """The first two principal components, marked by `groups`, which is indexed by sample."""
     axes, own = figure.subplots(), groups.reindex(points["sample"]).to_numpy(object)
-    style = {
+    style: dict[str, Any] = {
         "markersize": min(max(75 / math.sqrt(len(points)), 1), 5),
         "markeredgewidth": 0,
         "linestyle": "none",

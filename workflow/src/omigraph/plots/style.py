@@ -25,7 +25,7 @@ INK = "#222831"
 GREY = "#8a919c"
 PALE = "#d9dde3"
 
-STYLE = {
+STYLE: dict[Any, Any] = {
     "axes.edgecolor": GREY,
     "axes.labelcolor": INK,
     "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
@@ -64,9 +64,10 @@ def dashes(place: int) -> str:
 
 
 def short(text: object, width: int = 28) -> str:
-    """`text` cut to fit a label."""
+    """`text` cut to fit a label. The middle goes, since names often differ only at an end."""
     line = shorten(str(text), 10_000)
-    return line if len(line) <= width else f"{line[: width - 1]}…"
+    end = (width - 1) // 2
+    return line if len(line) <= width else f"{line[: width - 1 - end]}…{line[-end:]}"
 
 
 def save(figure: "Figure", *paths: str | Path) -> None:

@@ -24,7 +24,7 @@ UNSURE = 0.5
 
 def clusters(results: Results, folder: Folder) -> Section:
     structure = results.top.row("subtype/structure")
-    why = "How the number of clusters was judged. The ring marks the choice."
+    why = "The criterion for each number of clusters. The ring marks the number used."
     blocks: list[Block] = [
         _heat_map(folder),
         pictures((folder.figure("criterion"), why)),
