@@ -5,16 +5,19 @@ import pandas as pd
 import pytest
 from benchmarks.subtyping import partial_views
 from benchmarks.subtyping_simulated import NOISES, planted
+from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, is_monotonic
 
 from omigraph.parallel import threads
 from omigraph.preprocessing.frames import prepare_frames
+from omigraph.preprocessing.prepare import prepare
 from omigraph.simulate import cohort
 from omigraph.subtype.agreement import adjusted_rand
 from omigraph.subtype.fhclust import relation
 from omigraph.subtype.fhclust.number import resolution, separation
 from omigraph.subtype.fhclust.partition import filled
 from omigraph.subtype.running import run
+from omigraph.view import View
 
 
 def fit(frames, k=None, **settings):
@@ -66,6 +69,16 @@ def test_a_small_subtype_is_found_and_a_noise_view_does_no_harm():
         for name, effect in {"a": 1, "b": 1, "noise": 0}.items()
     }
     assert agreement(fit(frames), truth) == 1
+
+
+def test_the_communities_of_a_network_are_found():
+    truth, ids = np.arange(240) % 3, np.array([f"s{row:03}" for row in range(240)])
+    chance = np.where(truth[:, None] == truth, 0.2, 0.05)
+    edges = np.triu(np.random.default_rng(0).random(chance.shape) < chance, 1)
+    view = prepare(
+        View("a", ids, ids, sparse.csr_array(edges + edges.T, dtype=float), "similarity")
+    )
+    assert adjusted_rand(run("fhclust", [view], None, {}, 0).labels, truth) > 0.95
 
 
 def test_order_and_threads_change_nothing():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -48,6 +50,13 @@ def test_null_p_values_are_not_too_small():
 
 def test_a_tiny_cohort_is_not_tested():
     assert verdict({"a": cloud(np.random.default_rng(0), 10)}) == "not tested"
+
+
+def test_binary_views_are_left_out_of_the_test():
+    first, second, _ = planted("independent", 3, 2.5, 0)[0]
+    binary = replace(first, kind="binary")
+    assert structure_test([binary]).at[0, "verdict"] == "not tested"
+    assert structure_test([binary, second], draws=9).at[0, "views"] == second.name
 
 
 def test_threads_do_not_change_the_verdict():

@@ -26,29 +26,35 @@ SHAPE_ROUNDS = 8
 NOTES = {
     "clusters": "The samples form tighter groups than one cloud with the same correlations.",
     "no clusters": "The samples form no tighter groups than one cloud with the same correlations.",
-    "not tested": f"The test needs {FEWEST} samples that differ and have the same views.",
+    "not tested": f"The test needs {FEWEST} samples in a view that is neither binary nor a network.",
 }
 
 
 def structure_test(views: Sequence[Prepared], seed: int = 0, draws: int = DRAWS) -> pd.DataFrame:
     """One row, with the verdict and a sentence that explains it."""
-    block = _complete_block(views)
-    scores = _leading_scores(block)
+    # Sparse 0/1 tables and networks are far from Gaussian even where they are pure noise.
+    graded = [view for view in views if view.kind not in ("binary", "similarity")]
+    block = _complete_block(graded) if graded else []
+    samples = len(block[0].samples) if block else 0
     verdict, p, statistic = "not tested", np.nan, np.nan
-    if len(scores) >= FEWEST and scores.size:
-        white, shape = _whitened(scores)
-
-        def null(draw: int) -> np.ndarray:
-            cloud = generator(seed, "cloud", draw).standard_normal(scores.shape)
-            return _looseness(_whitened(cloud)[0] @ shape)
-
-        curves = np.array([_looseness(white @ shape), *thread_map(null, range(draws))])
-        tightness = ((curves.mean(axis=0) - curves) / (curves.std(axis=0) + 1e-12)).max(axis=1)
+    if samples >= FEWEST and (scores := _leading_scores(block)).size:
+        tightness = _tightness(scores, seed, draws)
         p, statistic = np.mean(tightness >= tightness[0]), tightness[0]
         verdict = "clusters" if p <= ALPHA else "no clusters"
-    row = {"verdict": verdict, "p": p, "statistic": statistic, "draws": draws}
-    row |= {"samples": len(scores), "note": NOTES[verdict]}
-    return pd.DataFrame([row | {"views": ", ".join(view.name for view in block)}])
+    row = {"verdict": verdict, "p": p, "statistic": statistic, "draws": draws, "samples": samples}
+    return pd.DataFrame([row | {"note": NOTES[verdict], "views": ", ".join(v.name for v in block)}])
+
+
+def _tightness(scores: np.ndarray, seed: int, draws: int) -> np.ndarray:
+    """For the data and then each cloud, the largest z-score over the numbers of groups."""
+    white, spreads = _whitened(scores)
+
+    def null(draw: int) -> np.ndarray:
+        cloud = generator(seed, "cloud", draw).standard_normal(scores.shape)
+        return _looseness(_whitened(cloud)[0] * spreads)
+
+    curves = np.array([_looseness(white * spreads), *thread_map(null, range(draws))])
+    return ((curves.mean(axis=0) - curves) / (curves.std(axis=0) + 1e-12)).max(axis=1)
 
 
 def _complete_block(views: Sequence[Prepared]) -> list[Prepared]:
@@ -68,18 +74,20 @@ def _leading_scores(views: Sequence[Prepared]) -> np.ndarray:
     """The samples along axes on which each view, and each sample, has had the same say."""
     products = np.zeros((len(views[0].samples),) * 2)
     for view in views:
-        values = (view.values - np.median(view.values, axis=0)).astype(float)
+        values = view.values.astype(float)
+        far = np.linalg.norm(values - np.median(values, axis=0), axis=1)
+        values -= np.average(values, axis=0, weights=1 / np.maximum(far, np.median(far) + 1e-12))
         own = values @ values.T
         products += own / (np.median(own.diagonal()) or own.trace() / len(own) or 1)
     lengths = np.sqrt(products.diagonal() + 1e-12)
-    count = min(COMPONENTS, max(len(products) // 5, 1))
+    count = min(COMPONENTS, len(products) // 5)
     variances, vectors = leading_eigenpairs(products / lengths / lengths[:, None], count)
     varying = variances > 1e-6 * max(variances[0], 1)
     return lengths[:, None] * vectors[:, varying] * np.sqrt(variances[varying])
 
 
 def _whitened(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A round cloud about 0, and the matrix that gives it back its shape.
+    """A round cloud about 0, and the spreads that give it back its shape.
 
     Far samples are weighted down, as in fitting a Cauchy distribution.
     """
@@ -90,7 +98,7 @@ def _whitened(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         spreads = np.sqrt(np.maximum(variances, 0) + 1e-12)
         white = centred @ axes / spreads
         weights = (dimensions + 1) / (1 + np.square(white).sum(axis=1, keepdims=True))
-    return white, np.diag(spreads / np.linalg.norm(spreads))
+    return white, spreads
 
 
 def _looseness(points: np.ndarray) -> np.ndarray:

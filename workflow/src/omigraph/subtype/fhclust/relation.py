@@ -47,7 +47,7 @@ def view_relation(view: Prepared) -> Relation:
     """The relation of a view. It depends on no other view and on no setting."""
     started = time.perf_counter()
     marks = landmarks(view.samples)
-    features = memberships(view.values, marks)
+    features = memberships(view, marks)
     of_marks, everyone = features[marks], np.arange(len(features))
 
     def grades(rows: slice) -> np.ndarray:
@@ -65,17 +65,20 @@ def load_relations(paths: Iterable[str | Path]) -> dict[str, Relation]:
     return {relation.name: relation for relation in relations}
 
 
-def memberships(values: np.ndarray, marks: np.ndarray) -> np.ndarray:
+def memberships(view: Prepared, marks: np.ndarray) -> np.ndarray:
     """How far each sample is high in each feature, in 8 bits. The rows `marks` set the scales.
 
     A sample's overall level and amplitude mostly reflect depth and purity, so both are damped.
     Noise outside the leading principal axes is dropped.
     """
+    values = view.values
     known = values[marks]
     squares = _mean_squares(known)[:, 0]
     # An extreme sample has squeezed the z-scores of all the others, so those are scaled anew.
     known = known[squares <= OUTLYING * np.median(squares)]
     centre, spread = known.mean(axis=0), known.std(axis=0)
+    if view.kind == "similarity":  # Its coordinates differ in spread as they do in importance.
+        spread[:] = np.sqrt(np.mean(spread**2))
     gain = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-4 * np.abs(centre))
     # A level that holds most of the variance, as with a few features, is signal and stays.
     removed = 1 - ((known - centre) @ gain).std() / len(gain)
