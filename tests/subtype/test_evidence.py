@@ -54,7 +54,7 @@ def test_a_tiny_cohort_is_not_tested():
 
 def test_binary_views_are_left_out_of_the_test():
     first, second, _ = planted("independent", 3, 2.5, 0)[0]
-    binary = replace(first, kind="binary")
+    binary = replace(first, values=np.sign(first.values))
     assert structure_test([binary]).at[0, "verdict"] == "not tested"
     assert structure_test([binary, second], draws=9).at[0, "views"] == second.name
 

@@ -70,7 +70,7 @@ def _fill_rows(
         right = (b[j], b[min(j + 1, last)], b[min(j + 2, last)])
         for i in range(start, stop, TILE):
             left = (a[i], a[min(i + 1, stop - 1)], a[min(i + 2, stop - 1)])
-            sums = _tile_sums(left, right)
+            sums: Any = _tile_sums(left, right)  # type: ignore[call-arg]
             for row in range(min(TILE, stop - i)):
                 for column in range(min(TILE, len(b) - j)):
                     out[i + row, j + column] = sums[TILE * row + column] * factor

@@ -7,7 +7,6 @@
 4
 """
 
-from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -78,7 +77,8 @@ class _Subtyper(ClusterMixin, BaseEstimator):
         given: dict[str, Any] = self.get_params()
         for name in sorted(given.keys() & _WHOLE_NUMBERS.keys()):
             value, (least, optional) = given[name], _WHOLE_NUMBERS[name]
-            if not (optional if value is None else isinstance(value, Integral) and value >= least):
+            allowed = isinstance(value, int | np.integer) and value >= least
+            if not (allowed or (optional and value is None)):
                 raise InputError(
                     f"{type(self).__name__}: {name} is {value!r}. Give a whole number of at least "
                     f"{least}{', or None' if optional else ''}."

@@ -26,14 +26,13 @@ SHAPE_ROUNDS = 8
 NOTES = {
     "clusters": "The samples form tighter groups than one cloud with the same correlations.",
     "no clusters": "The samples form no tighter groups than one cloud with the same correlations.",
-    "not tested": f"The test needs {FEWEST} samples in a view that is neither binary nor a network.",
+    "not tested": f"The test needs {FEWEST} samples in a view that is not binary or a network.",
 }
 
 
 def structure_test(views: Sequence[Prepared], seed: int = 0, draws: int = DRAWS) -> pd.DataFrame:
     """One row, with the verdict and a sentence that explains it."""
-    # Sparse 0/1 tables and networks are far from Gaussian even where they are pure noise.
-    graded = [view for view in views if view.kind not in ("binary", "similarity")]
+    graded = list(filter(_is_graded, views))
     block = _complete_block(graded) if graded else []
     samples = len(block[0].samples) if block else 0
     verdict, p, statistic = "not tested", np.nan, np.nan
@@ -43,6 +42,14 @@ def structure_test(views: Sequence[Prepared], seed: int = 0, draws: int = DRAWS)
         verdict = "clusters" if p <= ALPHA else "no clusters"
     row = {"verdict": verdict, "p": p, "statistic": statistic, "draws": draws, "samples": samples}
     return pd.DataFrame([row | {"note": NOTES[verdict], "views": ", ".join(v.name for v in block)}])
+
+
+def _is_graded(view: Prepared) -> bool:
+    """Sparse 0/1 tables and networks are far from Gaussian even where they are pure noise."""
+    if view.kind != "continuous":
+        return view.kind == "genotype"
+    values = view.values[:SAMPLES]
+    return bool(np.mean((values == values.min(axis=0)) | (values == values.max(axis=0))) < 0.9)
 
 
 def _tightness(scores: np.ndarray, seed: int, draws: int) -> np.ndarray:
@@ -74,9 +81,7 @@ def _leading_scores(views: Sequence[Prepared]) -> np.ndarray:
     """The samples along axes on which each view, and each sample, has had the same say."""
     products = np.zeros((len(views[0].samples),) * 2)
     for view in views:
-        values = view.values.astype(float)
-        far = np.linalg.norm(values - np.median(values, axis=0), axis=1)
-        values -= np.average(values, axis=0, weights=1 / np.maximum(far, np.median(far) + 1e-12))
+        values = (view.values - np.median(view.values, axis=0)).astype(float)
         own = values @ values.T
         products += own / (np.median(own.diagonal()) or own.trace() / len(own) or 1)
     lengths = np.sqrt(products.diagonal() + 1e-12)
