@@ -14,5 +14,6 @@ jobs: 100
 local-cores: 2
 software-deployment-method: conda
 retries: 2 # Each retry doubles a job's memory and time.
+rerun-incomplete: true
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 10

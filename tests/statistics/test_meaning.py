@@ -6,7 +6,8 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.statistics.confounding import VIEWS, confounding, suspects
+from omigraph.reading.sheet import suspects
+from omigraph.statistics.confounding import VIEWS, confounding
 from omigraph.statistics.enrichment import agreement, enrichment
 from omigraph.statistics.markers import markers
 from omigraph.statistics.sample_map import sample_map
@@ -71,7 +72,16 @@ def test_a_cluster_of_one_has_finite_markers():
 
 
 def test_suspects_are_found_by_the_words_of_their_names():
-    names = ["Sex", "patient.gender", "plateID", "label", "tumor_site", "sussex", "age"]
+    names = [
+        "Sex",
+        "patient.gender",
+        "plateID",
+        "label",
+        "tumor_site",
+        "sussex",
+        "age",
+        "lab_value",
+    ]
     expected = {"Sex": "sex", "patient.gender": "sex", "plateID": "batch", "age": "regressed"}
     assert suspects(names, ["age"]) == expected
 

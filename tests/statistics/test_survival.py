@@ -15,7 +15,9 @@ def cohort():
     time = np.ceil(rng.exponential(50 / np.exp(0.5 * (cluster - 1) + 0.03 * (age - 60))))
     stage = rng.choice(["I", "II"], 200, p=[0.3, 0.7])
     event = rng.random(200) < 0.75
-    return pd.DataFrame({"cluster": cluster, "time": time, "event": event, "age": age, "stage": stage})
+    return pd.DataFrame(
+        {"cluster": cluster, "time": time, "event": event, "age": age, "stage": stage}
+    )
 
 
 def ratios(cohort, *covariates):

@@ -1,8 +1,12 @@
 """One small project, run once on one core and then examined."""
 
 import hashlib
+import os
 import re
 import shutil
+import signal
+import subprocess
+import time
 
 import pandas as pd
 import pytest
@@ -53,12 +57,40 @@ def test_rules_and_estimators_agree(finished):
     assert model.view_weights_.to_dict() == pytest.approx(weights.to_dict(), abs=1e-4)
 
 
-def test_two_cores_and_another_order_of_views_give_the_same_answers(finished, workflow):
+def test_two_cores_another_order_and_a_bad_dataset_change_no_answer(finished, workflow):
     config = small_project(workflow.folder)
+    config["datasets"]["broken"] = {"views": {"rna": {"path": "absent.tsv"}}}
     dataset = config["datasets"]["mine"]
     dataset["views"] = dict(reversed(dataset["views"].items()))
-    workflow.run(config, cores=2)
+    printed = workflow.run(config, cores=2, succeeds=False)
     assert answers(workflow.results) == answers(finished[0].results)
+    assert "The other datasets finished:\n  results/mine/report.html" in printed
+
+
+def test_a_killed_jobs_file_is_made_anew(workflow):
+    config = small_project(workflow.folder)
+    driver = subprocess.Popen(
+        workflow.command(config, "-c1"), stderr=subprocess.DEVNULL, start_new_session=True
+    )
+    while driver.poll() is None and not list(workflow.folder.glob("logs/mine/read/*.log")):
+        time.sleep(0.005)
+    os.killpg(driver.pid, signal.SIGKILL)
+    driver.wait()
+    (log,) = workflow.folder.glob("logs/mine/read/*.log")
+    partial = f"results/mine/work/raw/{log.stem}.npz"
+    (workflow.folder / partial).write_text("half")
+    assert f"output: {partial}" in workflow.run(config, "--dry-run")
+
+
+def test_a_file_replaced_by_an_older_one_is_read_again(finished):
+    workflow, config, _ = finished
+    path = workflow.folder / "my data/rna.tsv"
+    before = path.stat()
+    os.utime(path, (0, before.st_mtime - 3600))
+    try:
+        assert "read_view" in pending(workflow, config)
+    finally:
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 def test_a_changed_setting_reruns_only_what_reads_it(finished):

@@ -45,12 +45,6 @@ SEED = config["seed"]
 DATASETS = dict(config["datasets"])
 ANALYSED = list(DATASETS)
 
-# A data error fails only its dataset, and an interrupted job's files are never trusted.
-if workflow.execution_settings:
-    workflow.execution_settings.keep_going = True
-if workflow.dag_settings:
-    workflow.dag_settings.force_incomplete = True
-
 
 wildcard_constraints:
     dataset=r"[^/]+",
@@ -119,9 +113,11 @@ def summary_targets():
     ]
 
 
-def final_targets():
-    pages = [path for dataset in ANALYSED for path in report_targets(dataset)]
-    return [*pages, *summary_targets(), *PROVENANCE, "results/report.html"]
+def all_targets(wildcards):
+    # As with --rerun-incomplete. The setting exists only once the rules have been read.
+    workflow.dag_settings.force_incomplete = True
+    own = [path for name in ANALYSED for path in (*dataset_targets(name), *report_targets(name))]
+    return [*own, *summary_targets(), *PROVENANCE, "results/report.html"]
 
 
 def method_tables(task, names, cohort="dataset"):

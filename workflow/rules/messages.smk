@@ -10,6 +10,11 @@ def record_jobs():
     write_jobs(usage_records(Path("logs")), "results/provenance/jobs.tsv")
 
 
+def keep_going(log):
+    """As with --keep-going, so that a fault in one dataset does not stop the others."""
+    workflow.scheduler.keepgoing = True
+
+
 def show_input_errors(log):
     record_jobs()
     for message in input_errors(Path("logs"), STARTED):
@@ -32,6 +37,7 @@ def is_fresh(path):
     return os.path.exists(path) and os.path.getmtime(path) >= STARTED
 
 
-# Set directly, because `onerror:` and `onsuccess:` are ignored in a module.
+# Set directly, because `onstart:` and its like are ignored in a module.
+workflow._onstart = keep_going
 workflow._onerror = show_input_errors
 workflow._onsuccess = show_headlines

@@ -15,9 +15,9 @@ def listing(items: Iterable[object], most: int = 5) -> str:
     return ", ".join(texts[:most]) + rest
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the closest choice, or else lists the choices."""
+def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that offers the closest choice, or `otherwise`, or else lists the choices."""
     by_fold = {choice.casefold(): choice for choice in choices}
     if close := get_close_matches(word.casefold(), by_fold, n=1):
         return f"Did you mean {by_fold[close[0]]!r}?"
-    return f"Choose from {listing(by_fold.values(), most=20)}."
+    return otherwise or f"Choose from {listing(by_fold.values(), most=20)}."

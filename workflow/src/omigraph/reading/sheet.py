@@ -17,10 +17,11 @@ from omigraph.reading.variables import categories, place_of, variable
 
 _WORDS = {
     "sex": {"sex", "gender"},
-    "batch": {"batch", "plate", "site", "centre", "center", "lab", "slide", "scanner", "platform"},
+    "batch": {"batch", "plate", "site", "centre", "center", "slide", "scanner", "platform"},
 }
 # A tumour's site is biology, and a hospital's is not.
 _ANATOMY = {"tumor", "tumour", "primary", "anatomic", "anatomical", "metastatic", "body", "icd"}
+MOST_WORDS = 3  # A longer name that holds such a word is about something else.
 _SIDES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 
 
@@ -30,7 +31,7 @@ def suspects(columns: Iterable[str], regressed: Iterable[str] = ()) -> dict[str,
     for column in columns:
         words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", column)}
         for kind, telling in _WORDS.items():
-            if words & telling and not words & _ANATOMY:
+            if words & telling and len(words) <= MOST_WORDS and not words & _ANATOMY:
                 kinds[column] = kind
     return kinds
 

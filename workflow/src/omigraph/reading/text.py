@@ -24,7 +24,7 @@ def require_file(path: str) -> None:
         raise InputError(f"{path} is a folder. Name a file in it.")
     if not file.exists():
         beside = sorted(p.name for p in file.parent.iterdir()) if file.parent.is_dir() else []
-        hint = suggestion(file.name, beside) if beside else "Check the path."
+        hint = suggestion(file.name, beside, otherwise="Check the path.")
         start = "" if file.is_absolute() else f" Relative paths start at {Path.cwd()}."
         raise InputError(f"{path}: no such file. {hint}{start}")
     if not os.access(file, os.R_OK):
