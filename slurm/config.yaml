@@ -5,8 +5,7 @@
 #   slurm_account: my-account
 #   slurm_partition: my-partition
 
-# On a cluster without accounting, where `sacct` fails, uncomment these two.
-# slurm-status-command: squeue
+# On a cluster without accounting, where `sacct` fails, uncomment this.
 # slurm-no-account: true
 
 executor: slurm
@@ -16,4 +15,5 @@ software-deployment-method: conda
 retries: 2 # Each retry doubles a job's memory and time.
 rerun-incomplete: true
 latency-wait: 60
+slurm-status-command: squeue # Through sacct, the executor never notices a cancelled job.
 slurm-init-seconds-before-status-checks: 10

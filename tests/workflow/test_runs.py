@@ -60,6 +60,7 @@ def test_rules_and_estimators_agree(finished):
 def test_two_cores_another_order_and_a_bad_dataset_change_no_answer(finished, workflow):
     config = small_project(workflow.folder)
     config["datasets"]["broken"] = {"views": {"rna": {"path": "absent.tsv"}}}
+    workflow.checkout = finished[0].checkout
     dataset = config["datasets"]["mine"]
     dataset["views"] = dict(reversed(dataset["views"].items()))
     printed = workflow.run(config, cores=2, succeeds=False)
@@ -118,7 +119,7 @@ def test_a_changed_setting_reruns_only_what_reads_it(finished):
     [
         ("subtype/fhclust/method.py", "subtype", {"preprocess", "cross_validate"}),
         ("classify/gssl/classifier.py", "cross_validate", {"preprocess", "subtype"}),
-        ("subtype/rivals/pins.py", None, {"all"}),
+        ("subtype/rivals/pins.py", None, {"subtype", "dataset_report"}),
     ],
 )
 def test_a_library_edit_reruns_only_its_users(finished, tmp_path, module, reruns, spared):
