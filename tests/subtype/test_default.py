@@ -61,12 +61,12 @@ def test_few_features_or_a_common_shift_are_enough(centres):
     assert agreement(fit({"a": pd.DataFrame(values, truth.index)}), truth) > 0.95
 
 
-def test_a_small_subtype_is_found_and_a_noise_view_does_no_harm():
+def test_a_small_subtype_is_found_and_noise_views_do_no_harm():
     rng = np.random.default_rng(0)
     truth = pd.Series(np.repeat([0, 1, 2], [140, 48, 12]), [f"s{row}" for row in range(200)])
     frames = {
         name: pd.DataFrame(rng.normal(rng.normal(0, effect, (3, 100))[truth]), truth.index)
-        for name, effect in {"a": 1, "b": 1, "noise": 0}.items()
+        for name, effect in {"a": 1.5, "noise": 0, "more noise": 0}.items()
     }
     assert agreement(fit(frames), truth) == 1
 
@@ -193,6 +193,13 @@ def test_separation_equals_its_definition():
 def test_resolution_is_a_lone_drop_or_the_middle_of_two():
     assert resolution(np.repeat([1, 0.2], [4, 16])) == 4
     assert resolution(np.repeat([1, 0.6, 0.2], [3, 4, 13])) == 5
+
+
+def test_the_reason_for_k_is_given():
+    clear, none = (planted("5 shared factors", k, 2.5, 0)[0] for k in (3, 1))
+    assert "stand apart" in run("fhclust", clear, None, {}, 0).k_reason
+    assert "No number of clusters stands out" in run("fhclust", none, None, {}, 0).k_reason
+    assert not run("fhclust", clear, 3, {}, 0).k_reason
 
 
 def test_a_short_cluster_takes_those_that_belong_to_it_most():

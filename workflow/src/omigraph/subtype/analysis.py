@@ -53,6 +53,7 @@ def analyse(
         "smallest_cluster": np.bincount(clustering.labels)[1:].min(),
         "shown": len(consensus),
         "seconds": round(seconds, 3),
+        "k_reason": clustering.k_reason,
     }
     return {
         "clusters": clusters_table(clustering),

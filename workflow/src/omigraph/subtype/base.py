@@ -31,6 +31,7 @@ class Clustering:
 
     `labels` are any integers; `numbered` turns them into 1..k. `criterion` maps each k that was
     tried to the value called `criterion_name`. `memberships` has a column per label, ascending.
+    `k_reason` says why k was chosen, where that is not just the criterion's best value.
     """
 
     samples: np.ndarray
@@ -39,6 +40,7 @@ class Clustering:
     criterion_name: str = ""
     memberships: np.ndarray | None = None
     picture: Picture | None = None
+    k_reason: str = ""
 
     @property
     def k(self) -> int:

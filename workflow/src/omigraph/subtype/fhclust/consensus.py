@@ -9,7 +9,8 @@ from scipy.special import expit
 
 from omigraph.graphs.spectral import spectrum, unit_rows
 from omigraph.parallel import blocks, matmul, thread_map
-from omigraph.subtype.fhclust.relation import BLOCK, Relation, landmarks
+from omigraph.subtype.fhclust.memberships import BLOCK
+from omigraph.subtype.fhclust.relation import Relation, landmarks
 
 FADE = 0.08
 TRUST = 2  # A landmark weighs as its share of the views, to this power.
@@ -74,9 +75,11 @@ def _average(relations: Sequence[Relation], ids: np.ndarray, present: np.ndarray
         grades = relation.grades[np.isin(relation.samples, ids)]
         # Every sample gives the same mean grade, in a dense region or a sparse one.
         scale = np.maximum(grades.mean(axis=1, dtype=np.float32, keepdims=True), 1e-6)
-        total[... if has.all() else np.ix_(has, has)] += grades[:, np.isin(own, ids)] / scale
-    shared = present @ present.T
-    return np.where(shared > 0, (total + total.T) / np.maximum(2 * shared, 1), 1)
+        total[... if has.all() else np.ix_(has, has)] += grades[:, np.isin(own, ids)] * (
+            relation.weight / scale
+        )
+    shared = present * np.array([r.weight for r in relations], np.float32) @ present.T
+    return np.where(shared > 0, (total + total.T) / np.maximum(2 * shared, 1e-6), 1)
 
 
 def _predicted(

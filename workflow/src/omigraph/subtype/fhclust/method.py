@@ -17,7 +17,7 @@ from omigraph.preprocessing.prepared import Prepared
 from omigraph.randomness import generator
 from omigraph.subtype.base import MAX_K, Clustering, Picture, candidates
 from omigraph.subtype.fhclust.consensus import Consensus, consensus
-from omigraph.subtype.fhclust.number import FINER, distinct, resolution, separation
+from omigraph.subtype.fhclust.number import FINER, choose, separation
 from omigraph.subtype.fhclust.partition import crisp_partitions, filled, fuzzy_centres, grades
 from omigraph.subtype.fhclust.relation import LANDMARKS, Relation, view_relation
 from omigraph.subtype.picture import cut, shown_rows
@@ -52,19 +52,19 @@ def cluster_relations(
         return grades(points, means)
 
     if k:
-        memberships = filled(partition(k), 1)
+        memberships, reason = filled(partition(k), 1), ""
     else:
-        for count in range(
-            distinct(separations, ks) or min(resolution(fused.values), ks[-1]), 1, -1
-        ):
-            memberships = partition(count)
-            if np.bincount(memberships.argmax(axis=1), minlength=count).min() >= least:
+        most, reason = choose(separations, fused.values, ks)
+        for k in range(most, 1, -1):
+            memberships = partition(k)
+            if np.bincount(memberships.argmax(axis=1), minlength=k).min() >= least:
                 break
+            reason = f"More clusters would leave one with fewer than {least:,} samples."
         memberships = filled(memberships, least)
     labels = memberships.argmax(axis=1)
     criterion = {k: separations[k] for k in ks}
     picture = _picture(fused, labels[marks])
-    return Clustering(fused.samples, labels, criterion, "separation", memberships, picture)
+    return Clustering(fused.samples, labels, criterion, "separation", memberships, picture, reason)
 
 
 def _separations(

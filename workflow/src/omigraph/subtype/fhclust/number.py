@@ -11,6 +11,7 @@ from omigraph.subtype.lloyd import centres, indicators
 APART, FAR_APART = 5, 9
 DROP = 1.7
 FINER = 2
+LEAK = 2.2
 
 
 def separation(points: np.ndarray, labels: np.ndarray) -> float:
@@ -25,14 +26,21 @@ def separation(points: np.ndarray, labels: np.ndarray) -> float:
     return float(gaps[np.triu_indices(len(gaps), 1)].min())
 
 
-def distinct(separations: Mapping[int, float], ks: range) -> int | None:
-    """The largest k whose clusters stand far apart, or apart and far more so than finer ones."""
+def choose(separations: Mapping[int, float], values: np.ndarray, ks: range) -> tuple[int, str]:
+    """The largest k that stands out, or else the `resolution`; and the reason, as a sentence."""
 
     def stands_out(k: int) -> bool:
         finer = max(separations.get(k + step, 0) for step in range(1, FINER + 1))
-        return separations[k] >= np.clip(DROP * finer, APART, FAR_APART)
+        # One less an eigenvalue is the share of its grades that the mode's best split cuts.
+        closed = separations[k] > 0 and 1 - values[k] > LEAK * (1 - values[k - 1]) + 0.05
+        return bool(closed or separations[k] >= np.clip(DROP * finer, APART, FAR_APART))
 
-    return max(filter(stands_out, ks), default=None)
+    if k := max(filter(stands_out, ks), default=None):
+        return k, "This is the largest number of clusters that all stand apart."
+    return min(resolution(values), ks[-1]), (
+        "No number of clusters stands out, so it follows how many strong patterns the data has; "
+        "a few more or fewer would also be defensible."
+    )
 
 
 def resolution(values: np.ndarray) -> int:
