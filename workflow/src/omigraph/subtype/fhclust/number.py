@@ -11,7 +11,7 @@ from omigraph.subtype.lloyd import centres, indicators
 APART, FAR_APART = 5, 9
 DROP = 1.7
 FINER = 2
-LEAK = 2.2
+LEAK = 2.5
 
 
 def separation(points: np.ndarray, labels: np.ndarray) -> float:
@@ -31,11 +31,13 @@ def choose(separations: Mapping[int, float], values: np.ndarray, ks: range) -> t
 
     def stands_out(k: int) -> bool:
         finer = max(separations.get(k + step, 0) for step in range(1, FINER + 1))
-        # One less an eigenvalue is the share of its grades that the mode's best split cuts.
-        closed = separations[k] > 0 and 1 - values[k] > LEAK * (1 - values[k - 1]) + 0.05
-        return bool(closed or separations[k] >= np.clip(DROP * finer, APART, FAR_APART))
+        return bool(separations[k] >= np.clip(DROP * finer, APART, FAR_APART))
 
-    if k := max(filter(stands_out, ks), default=None):
+    def leaks_little(k: int) -> bool:
+        # One less the k-th eigenvalue bounds the share of the grades that k clusters cut.
+        return bool(separations[k] >= APART and 1 - values[k] > LEAK * (1 - values[k - 1]))
+
+    if k := max(filter(stands_out, ks), default=0) or max(filter(leaks_little, ks), default=0):
         return k, "This is the largest number of clusters that all stand apart."
     return min(resolution(values), ks[-1]), (
         "No number of clusters stands out, so it follows how many strong patterns the data has; "
