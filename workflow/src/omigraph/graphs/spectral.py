@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
 
-def spectrum(affinity: np.ndarray | sparse.sparray, count: int) -> tuple[np.ndarray, np.ndarray]:
+def spectrum(weights: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The `count` largest eigenvalues of D^-1/2 W D^-1/2, descending, and their eigenvectors."""
-    weights = affinity.toarray() if isinstance(affinity, sparse.sparray) else affinity
     degrees = weights.sum(axis=1)
     scale = 1 / np.sqrt(np.where(degrees > 0, degrees, 1))
     return leading_eigenpairs(weights * scale[:, None] * scale, count)
