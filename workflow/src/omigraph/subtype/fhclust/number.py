@@ -27,7 +27,7 @@ def separation(points: np.ndarray, labels: np.ndarray) -> float:
 
 
 def choose(separations: Mapping[int, float], values: np.ndarray, ks: range) -> tuple[int, str]:
-    """The largest k that stands out, or else the `resolution`; and the reason, as a sentence."""
+    """The largest k that stands out, or else the `resolution` or more; and the reason in words."""
 
     def stands_out(k: int) -> bool:
         finer = max(separations.get(k + step, 0) for step in range(1, FINER + 1))
@@ -39,7 +39,8 @@ def choose(separations: Mapping[int, float], values: np.ndarray, ks: range) -> t
 
     if k := max(filter(stands_out, ks), default=0) or max(filter(leaks_little, ks), default=0):
         return k, "This is the largest number of clusters that all stand apart."
-    return min(resolution(values), ks[-1]), (
+    apart = (k for k in ks if separations[k] >= APART)
+    return max([min(resolution(values), ks[-1]), *apart]), (
         "No number of clusters stands out, so it follows how many strong patterns the data has; "
         "a few more or fewer would also be defensible."
     )
