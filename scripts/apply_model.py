@@ -3,5 +3,7 @@ from omigraph.job import job
 from omigraph.storage import write_table
 
 with job(snakemake):
-    table = predictions(snakemake.params.model, snakemake.input, snakemake.params.options)
+    # The user's own file comes as a param, so that this job can say if it is missing.
+    model = snakemake.params.get("model") or snakemake.input.model
+    table = predictions(model, snakemake.input, snakemake.params.options)
     write_table(table, snakemake.output[0])

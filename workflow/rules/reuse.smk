@@ -62,7 +62,6 @@ rule classify_new_samples:
         mem_mb=unseen_memory,
         runtime=minutes(raw=0.5),
     params:
-        model=rules.classifier_model.output[0],
         options=unseen_options(new=True),
         code=code("apply_model"),
     script:

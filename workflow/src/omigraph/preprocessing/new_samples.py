@@ -87,7 +87,8 @@ def _transformed(
         raise InputError(
             f"{view.place} has {present.sum():,} of the model's {len(features):,} features, and "
             f"{min_overlap:.0%} are needed. It lacks {listing(features[~present], 3)}; its own are "
-            f"named {listing(view.features, 3)}. Name them as in training, or leave the view out."
+            f"named {listing(view.features, 3)}. If those are samples, set `samples_in`. "
+            "Otherwise name them as in training, or leave the view out."
         )
     transforms.check_transform(view, recipe.transform)
     basis = features if recipe.basis is None else recipe.basis
