@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from projects import Workflow, answers, modified, repository_copy, small_project
+from projects import ANSWERS, Workflow, modified, repository_copy, small_project
 
 QUICK_POLLING = ["--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1"]
 
@@ -60,10 +60,18 @@ def cluster(slurm, tmp_path):
 
 @pytest.fixture(scope="module")
 def local(slurm, tmp_path_factory):
-    """The answers of a local run on two cores, without conda."""
+    """The results of a local run on two cores, without conda."""
     workflow = Workflow(tmp_path_factory.mktemp("local"))
     workflow.run(small_project(workflow.folder), cores=2)
-    return answers(workflow.results)
+    return workflow.results
+
+
+def assert_same(results, local, paths):
+    """Clusters, classes and p-values are equal. conda's BLAS rounds scores in its own way."""
+    for path in paths:
+        ours, theirs = (pd.read_csv(root / "mine" / path, sep="\t") for root in (results, local))
+        tolerance = 1e-12 if path.endswith("tests.tsv") else 1e-4
+        pd.testing.assert_frame_equal(ours, theirs, rtol=0, atol=tolerance)
 
 
 def test_a_cluster_gives_the_local_answers_and_a_bad_dataset_fails_alone(cluster, local):
@@ -77,7 +85,7 @@ def test_a_cluster_gives_the_local_answers_and_a_bad_dataset_fails_alone(cluster
     assert "absent.tsv" in printed.partition("Input error: ")[2]
     assert "submitted with SLURM jobid" in printed
     assert "Activating conda environment" in printed
-    assert answers(cluster.results) == local
+    assert_same(cluster.results, local, ANSWERS)
     assert "</html>" in (cluster.results / "mine/report.html").read_text()
     jobs = pd.read_csv(cluster.results / "provenance/jobs.tsv", sep="\t")
     assert (jobs["peak_mb"] < jobs["requested_mb"]).all()
@@ -122,6 +130,6 @@ def test_a_cancelled_job_and_a_killed_driver_cost_only_unfinished_work(cluster, 
     cluster.finish(cluster.start(config, "--unlock"))
     cluster.finish(cluster.start(config, target))
     assert complete.items() <= modified(cluster.results).items()
-    for table in ("clusters", "tests"):
-        path = f"subtype/fhclust/{table}.tsv"
-        assert (cluster.results / "mine" / path).read_text() == local[path]
+    assert_same(
+        cluster.results, local, ["subtype/fhclust/clusters.tsv", "subtype/fhclust/tests.tsv"]
+    )
