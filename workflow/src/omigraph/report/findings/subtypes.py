@@ -25,6 +25,8 @@ def structure(results: Results, folder: Folder) -> Finding:
     if run["k_given"]:
         finding.lead = f"The samples were divided into {groups}."
         finding.details.append("That number was set in advance, not found in the data.")
+    elif run["k_reason"]:
+        finding.details.append(run["k_reason"])
     if test and test["verdict"] != "not tested":
         p = p_phrase(test["p"], test["p"] < 1.5 / (test["draws"] + 1))
         if test["verdict"] == "clusters":
