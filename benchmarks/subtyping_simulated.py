@@ -71,7 +71,7 @@ def truth_found(seed: int) -> pd.DataFrame:
     rows = []
     for noise in NOISES:
         for number in range(seed * SEEDS, (seed + 1) * SEEDS):
-            row = {"noise": noise}
+            row: dict[str, Any] = {"noise": noise}
             null = structure_test(planted(noise, 1, 0, number)[0])
             row["none, called so"] = null.at[0, "verdict"] == "no clusters"
             for name, shift in SHIFTS.items():
