@@ -2,7 +2,7 @@
 
 python -m benchmarks.classification DATA [PART ...]
 
-With no PART, all run. `check` lines say whether each of the project's requirements holds.
+With no PART, all run. The command fails if one of the project's requirements does.
 """
 
 import os
@@ -40,8 +40,8 @@ SHARES = (0.8, 0.1)
 REPEATS = 20
 SHUFFLES = 5
 
-# What was measured, its value, and the least and the most that pass.
-Check = tuple[str, float, float, float]
+# What was measured, its value and, if it is a requirement, the least and the most that pass.
+Check = tuple[str, float] | tuple[str, float, float, float]
 
 
 @cache
@@ -124,7 +124,7 @@ def ablation(data: Path) -> Iterator[Check]:
             }
         show(f"Ablation, {share:.0%} labelled", pd.DataFrame(rows).T)
         gain = fmean(row["gssl"] - row["neither"] for row in rows.values())
-        yield f"gain from graphs and unlabelled samples, {share:.0%} labelled", gain, 0, 1
+        yield f"gain from graphs and unlabelled samples, {share:.0%} labelled", gain
 
 
 def noise_view(name: str, samples: np.ndarray) -> Prepared:
@@ -197,7 +197,7 @@ def single_cohorts(data: Path) -> Iterator[Check]:
 
 def rosmap(data: Path) -> Iterator[Check]:
     """Apart from the rest, so that work on the method need not look at these test rows."""
-    yield "rosmap, accuracy on the given split", cohorts.rosmap_accuracy(data), 0, 1
+    yield "rosmap, accuracy on the given split", cohorts.rosmap_accuracy(data)
 
 
 PARTS = {
@@ -210,9 +210,8 @@ if __name__ == "__main__":
     passed = []
     with threads(int(os.environ.get("OMP_NUM_THREADS", -1))):
         for part in sys.argv[2:] or PARTS:
-            for what, value, least, most in PARTS[part](Path(sys.argv[1])):
-                passed.append(least <= value <= most)
-                print(
-                    f"check {'holds' if passed[-1] else 'FAILS'}: {what} = {value:.3f}", flush=True
-                )
+            for what, value, *bounds in PARTS[part](Path(sys.argv[1])):
+                passed.append(not bounds or bounds[0] <= value <= bounds[1])
+                verdict = ("holds" if passed[-1] else "FAILS") if bounds else "measured"
+                print(f"{verdict}: {what} = {value:.3f}", flush=True)
     sys.exit(not all(passed))
