@@ -142,7 +142,8 @@ def _scatter_counts(axes: Axes, rows: pd.DataFrame, most: int) -> None:
     _scatter(axes, rows["method"], rows["survival"], rows["enriched"] + nudges)
     for count in range(1, most + 1, 2):
         axes.axhspan(count - 0.5, count + 0.5, color=PALE, alpha=0.35, linewidth=0)
-    axes.set_ylim(-0.5, max(most, 1) + 0.5)
+    margin = 0.5 + 0.04 * most
+    axes.set_ylim(-margin, max(most, 1) + margin)
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
 
 
