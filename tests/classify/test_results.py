@@ -45,8 +45,9 @@ def test_scores_equal_scikit_learn_on_the_written_predictions():
     assert scores.iloc[:4].eval("low < value < high").all()
     by_class = found["class_scores"]
     precision, recall, f1, support = metrics.precision_recall_fscore_support(*pair)
-    assert by_class[["precision", "recall", "f1", "samples"]].to_numpy().T == pytest.approx(
-        np.array([precision, recall, f1, support / 2])
+    assert (
+        pytest.approx(np.array([precision, recall, f1, support / 2]))
+        == by_class[["precision", "recall", "f1", "samples"]].to_numpy().T
     )
     counts = found["confusion"].pivot(index="label", columns="predicted", values="count")
     assert np.array_equal(2 * counts, metrics.confusion_matrix(*pair))

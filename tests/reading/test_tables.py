@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from omigraph.errors import InputError
+from omigraph.parallel import threads
 from omigraph.reading import raw
 from reading_stage import matrix, read, saved, text
 
@@ -78,6 +79,14 @@ def test_what_pandas_writes_is_read_back(tmp_path, seed):
     )
     options = {"sep": rng.choice(list("\t,;")), "decimal": rng.choice(list(".,"))}
     pd.testing.assert_frame_equal(read(saved(frame, tmp_path / "v.txt", **options)).frame(), frame)
+
+
+def test_many_blocks_on_several_threads(tmp_path, monkeypatch):
+    monkeypatch.setattr("omigraph.reading.matrix.BLOCK_CELLS", 20)
+    frame = matrix(6, 500)
+    path = saved(frame, tmp_path / "v.tsv")
+    with threads(3):
+        pd.testing.assert_frame_equal(read(path).frame(), frame)
 
 
 def test_annotation_columns_are_no_samples_and_repeated_features_stay_apart(tmp_path):

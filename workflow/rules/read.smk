@@ -10,7 +10,7 @@ rule read_view:
         "logs/{cohort}/read/{view}.log",
     conda:
         view_environment
-    threads: 1
+    threads: job_threads
     resources:
         mem_mb=memory(file=8),
         runtime=minutes(file=0.1),

@@ -7,8 +7,9 @@ one thread, and work is cut into blocks of a fixed size that a pool of threads s
 import logging
 import os
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -55,6 +56,20 @@ def thread_map(
         return list(progress(map(function, items), len(items), what))
     with ThreadPoolExecutor(thread_count()) as pool:
         return list(progress(pool.map(function, items), len(items), what))
+
+
+def thread_stream(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`thread_map` for items too many to hold: this thread makes them while the others work."""
+    if thread_count() == 1:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(thread_count() - 1) as pool:
+        waiting: deque[Future[Result]] = deque()
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > thread_count():
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
 
 
 def progress(results: Iterable[Result], total: int, what: str) -> Iterator[Result]:

@@ -10,7 +10,7 @@ from omigraph.preprocessing.prepared import all_samples, load_views
 
 
 def load_experiment(method: str, files: Mapping[str, Any], params: Mapping[str, Any]) -> Experiment:
-    """`files` names the `views`, their `graphs` and the `sheet`; `params` the `design` and `settings`.
+    """`files` has the `views`, their `graphs` and the `sheet`; `params`, `design` and `settings`.
 
     A view with groups of features is taken from `whole`, if given, so that no variance filter has
     thinned its groups.

@@ -83,7 +83,8 @@ def view_graph(view: Prepared) -> Graph:
     similarity = view.kind == "similarity"
     axes, scores = principal_axes(view.values, len(view.features) if similarity else AXES)
     leading = scores if similarity else scores[:, :BROAD_AXES]
-    scales, positions, links = zip(_scale(scores, *FINE), _scale(leading, *BROAD), strict=True)
+    both = [_scale(scores, *FINE), _scale(leading, *BROAD)]
+    scales, positions, links = zip(*both, strict=True)
     edges = sum(links) if view.affinity is None else view.affinity
     components = connected_components(edges, directed=False)[1]
     return Graph(view.name, axes, list(scales), np.hstack(positions), components)

@@ -107,7 +107,8 @@ def _first_lines(records: Iterator[Line]) -> list[Line]:
 def _records(path: str, lines: Iterator[Line]) -> Iterator[Line]:
     """Joins the lines of a cell that holds line breaks inside quotes."""
     for number, line in lines:
-        if line.count('"') % 2 and line[0] != "#" and re.search(r'(^|[\t,; ])"[^"]*$', line):
+        odd = '"' in line and line.count('"') % 2
+        if odd and line[0] != "#" and re.search(r'(^|[\t,; ])"[^"]*$', line):
             for _, rest in islice(lines, 50):
                 line += f" {rest}"
                 if rest.count('"') % 2:
@@ -133,7 +134,7 @@ def _separator(lines: list[str]) -> str:
 
 
 def _trimmed(row: list[str]) -> list[str]:
-    return row[: max((n + 1 for n, cell in enumerate(row) if cell), default=1)]
+    return row[: next((n for n in range(len(row), 0, -1) if row[n - 1]), 1)]
 
 
 def _is_remark(row: list[str], width: int) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from omigraph.errors import InputError, suggestion
+from omigraph.parallel import thread_stream
 from omigraph.reading import networks
 from omigraph.reading.layout import Table, open_table
 from omigraph.reading.numbers import (
@@ -68,13 +69,16 @@ def matrix_of(table: Table, view: Mapping[str, Any], layout: tuple[int, int] | N
         return raw
     some = (row[column] for row in table.head[:100] for column in columns[:200])
     decimal = view.get("decimal") or decimal_mark(some, table.separator, table.path)
-    truth = TRUTH if view.get("kind") == "binary" or _has_truth_values(table) else {}
+    blocks = _blocks(_rows(table, name_column, columns), BLOCK_CELLS // len(columns) + 1)
     row_names: list[str] = []
     parts: list[np.ndarray] = []
-    for block in _blocks(_rows(table, name_column, columns), BLOCK_CELLS // len(columns) + 1):
+    for block, values in thread_stream(lambda rows: (rows, _plain(rows, decimal)), blocks):
         row_names += [name for _, name, _ in block]
         require_size(table.path, len(row_names), len(columns))
-        parts.append(_values(table.path, block, names, decimal, truth))
+        if values is None:
+            truth = TRUTH if view.get("kind") == "binary" or _has_truth_values(table) else {}
+            values = _cell_by_cell(table.path, block, names, decimal, truth)
+        parts.append(values.reshape(len(block), len(names)))
         if len(row_names) * len(columns) > SINGLE_PRECISION_CELLS:
             parts = [part.astype(np.float32, copy=False) for part in parts]
     raw.rows, raw.values = np.array(row_names, str), np.concatenate(parts)
@@ -152,6 +156,8 @@ def _are_names(cells: Sequence[str]) -> bool:
 
 
 def _is_text(cells: Sequence[str]) -> bool:
+    if cells and looks_numeric(cells[0]) and looks_numeric(cells[-1]):
+        return False
     filled = [c for c in cells[:40] if c.lower() not in NO_NUMBER and c.lower() not in TRUTH]
     return 2 * sum(not looks_numeric(c) and number(c) is None for c in filled) > max(len(filled), 1)
 
@@ -197,12 +203,13 @@ def _blocks(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
         yield block
 
 
-def _values(
+def _plain(block: list[Row], decimal: str) -> np.ndarray | None:
+    return plain_numbers([text for _, _, text in block], decimal)
+
+
+def _cell_by_cell(
     path: str, block: list[Row], names: np.ndarray, decimal: str, truth: Mapping[str, float]
 ) -> np.ndarray:
-    values = plain_numbers("\n".join(text for _, _, text in block), decimal)
-    if values is not None:
-        return values.reshape(len(block), len(names))
     values = np.empty((len(block), len(names)))
     for row, (line_number, name, text) in enumerate(block):
         for column, cell in enumerate(text.split("\n")):

@@ -29,14 +29,15 @@ def looks_numeric(cell: str) -> bool:
 
 def decimal_mark(cells: Iterable[str], separator: str, place: str, settable: bool = True) -> str:
     """A point or a comma, whichever these cells use for decimals. `1,234` alone cannot tell."""
+    cells = list(cells)
+    if separator != ";" and "," not in "".join(cells):
+        return "."
     numbers = [cell for cell in cells if looks_numeric(cell)]
     marked = {mark: [cell for cell in numbers if mark in cell] for mark in ".,"}
     for mark, other in (".,", ",."):
         sure = [c for c in marked[mark] if not _GROUPED[mark].fullmatch(c)]
         if 2 * len(sure) > sum(not _GROUPED[other].fullmatch(c) for c in marked[other]):
             return mark
-    if not marked[","] and separator != ";":
-        return "."
     usual, unusual = ",." if separator == ";" else ".,"
     if not marked[unusual] or marked[usual]:
         return usual if marked[usual] else "."
@@ -67,14 +68,14 @@ def number(cell: str, decimal: str = ".") -> float | None:
         return None
 
 
-def plain_numbers(text: str, decimal: str) -> np.ndarray | None:
-    """One number per line, quickly. None if any line needs `number` to look at it."""
+def plain_numbers(texts: list[str], decimal: str) -> np.ndarray | None:
+    """One number per line of the texts, quickly. None if any line needs `number` to look at it."""
     import pyarrow as pa
     from pyarrow import csv
 
-    if decimal == "," and "." in text:
+    data = "\n".join([*texts, ""]).encode()
+    if decimal == "," and b"." in data:
         return None
-    data = f"{text}\n".encode()
     try:
         table = csv.read_csv(
             pa.BufferReader(data),
