@@ -125,8 +125,6 @@ def main() -> None:
         "partial": lambda: partial_views(given.data, given.seed),
         "assignment": lambda: assignment(given.data),
         "risk": lambda: risk_concordance(given.data).set_index("cohort").describe(),
-        "speed": lambda: simulated.speed(given.cores),
-        "scale": lambda: simulated.scale(given.cores),
     }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder that holds tcga/")

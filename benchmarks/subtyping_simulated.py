@@ -1,24 +1,17 @@
 """Subtyping on simulated cohorts, where the truth is known."""
 
-import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 
-from benchmarks.speed.case import measure, peak_mib
-from omigraph.parallel import threads
 from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.randomness import generator
-from omigraph.simulate import cohort
 from omigraph.subtype.agreement import adjusted_rand
 from omigraph.subtype.running import run
-from omigraph.subtype.stability import resample
 from omigraph.subtype.structure import structure_test
 
 SAMPLES = 200
@@ -90,37 +83,3 @@ def recovery(methods: Sequence[str], seed: int) -> pd.DataFrame:
         views, truth = planted("independent", k, SHIFTS["clear"], seed)
         found[k] = {m: adjusted_rand(run(m, views, None, {}, 0).labels, truth) for m in methods}
     return pd.DataFrame(found)
-
-
-def speed(cores: int) -> pd.DataFrame:
-    """`FHClust().fit` beside Ward."""
-    from benchmarks.speed.estimators import CASES
-
-    return pd.DataFrame(measure(case, cores) for case in CASES if "FHClust" in case.work)
-
-
-def scale(cores: int) -> pd.DataFrame:
-    """Seconds and peak memory, input included, each size in a process of its own."""
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as process:
-        return pd.DataFrame(process.map(_at_size, (200, 2000, 20_000), [cores] * 3))
-
-
-def _at_size(samples: int, cores: int) -> dict[str, Any]:
-    row: dict[str, Any] = {"samples": samples}
-
-    def timed(name: str, work: Callable[[], Any]) -> Any:
-        started = time.perf_counter()
-        answer = work()
-        row[name] = time.perf_counter() - started
-        return answer
-
-    with threads(cores):
-        run("fhclust", planted("independent", 2, 1, 0)[0], None, {}, 0)  # Loads compiled code.
-        given = cohort(samples, 4, dict.fromkeys("abc", 2000), missing=0)
-        views = timed("prepare", lambda: prepare_frames(given.views)[0])
-        found = timed("fit", lambda: run("fhclust", views, None, {}, 0))
-        row["ari"] = adjusted_rand(found.labels, given.samples["subtype"].to_numpy())
-        row["peak_mib"] = peak_mib()
-        timed("one resample", lambda: resample("fhclust", views, None, {}, 0, [0]))
-        timed("no-cluster test", lambda: structure_test(views))
-    return row
