@@ -2,8 +2,15 @@ import os
 from pathlib import Path
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from projects import Workflow
+
+
+def pytest_configure():
+    """One BLAS thread, as in a job: more would round differently, and crowd the other workers."""
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    threadpool_limits(1)
 
 
 @pytest.fixture(scope="session")

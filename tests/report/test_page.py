@@ -94,7 +94,8 @@ def test_the_page_is_self_contained_and_shows_markup_as_text(run, name):
 
 
 def test_the_run_prints_its_findings_and_where_the_report_is(run):
-    assert "my cohort (simulated data)\n  The samples fall into 3 clusters." in run.printed
+    k = read_table(run.results / "my cohort/subtype/fhclust/clusters.tsv")["cluster"].max()
+    assert f"my cohort (simulated data)\n  The samples fall into {k} clusters." in run.printed
     assert f"Report: {run.results / 'report.html'}" in run.printed
 
 

@@ -28,6 +28,8 @@ def checkout(rules):
 
 
 ROOT = checkout(workflow.current_basedir)
+# Rules are read from there too: Snakemake cannot find the script of a rule that it took from git.
+RULES = ROOT / "workflow" / "rules"
 LIBRARY = ROOT / "workflow" / "src"
 sys.path.insert(0, str(LIBRARY))
 
