@@ -2,7 +2,7 @@
 import functools
 import math
 
-from omigraph.settings import TOP_VARIANCE
+from omigraph.settings import top_variance
 
 BASE_MB = 700
 BASE_MINUTES = 10
@@ -32,8 +32,7 @@ def extent(wildcards):
     for name, shape in shapes["views"].items():
         if wildcards.get("view", name) == name:
             options = DATASETS[dataset]["views"].get(name, {})
-            default = None if shape.get("kind") == "genotype" else TOP_VARIANCE
-            top = options.get("top_variance", default) or shape["features"]
+            top = top_variance(options, shape.get("kind")) or shape["features"]
             raw += shape["samples"] * shape["features"]
             cells += shape["samples"] * min(shape["features"], top)
     samples = shapes["samples"]

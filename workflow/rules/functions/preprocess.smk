@@ -1,6 +1,5 @@
 def preparation_options(wildcards):
-    view = DATASETS[wildcards.dataset]["views"][wildcards.view]
-    return {key: view[key] for key in PREPARATION if key in view}
+    return preparation(DATASETS[wildcards.dataset]["views"][wildcards.view])
 
 
 def regressed_columns(wildcards):

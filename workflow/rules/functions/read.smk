@@ -52,11 +52,13 @@ def view_source(wildcards):
     return {key: value for key, value in view.items() if key not in (*PREPARATION, "regress_out")}
 
 
+def preparation(view):
+    return {key: view[key] for key in PREPARATION if key in view}
+
+
 def view_options(wildcards):
-    return {
-        name: {key: view[key] for key in PREPARATION if key in view}
-        for name, view in cohort_settings(wildcards.cohort)["views"].items()
-    }
+    views = cohort_settings(wildcards.cohort)["views"]
+    return {name: preparation(view) for name, view in views.items()}
 
 
 def raw_views(wildcards):

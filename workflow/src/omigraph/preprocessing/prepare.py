@@ -18,7 +18,7 @@ from omigraph.preprocessing import transforms
 from omigraph.preprocessing.filters import MAX_MISSING, usable
 from omigraph.preprocessing.prepared import Prepared, Recipe
 from omigraph.preprocessing.scaling import gather, spreads, z_scores
-from omigraph.settings import TOP_VARIANCE
+from omigraph.settings import top_variance
 from omigraph.view import View
 
 MIN_SAMPLES = 3
@@ -40,8 +40,7 @@ def prepare(
     if view.kind == "similarity":
         prepared = _embedded(view, rows)
     else:
-        default = None if all_features or view.kind == "genotype" else TOP_VARIANCE
-        top = options.get("top_variance", default)
+        top = top_variance(options, view.kind, all_features)
         prepared = _standardised(view, rows, columns, options.get("transform") or "none", top)
     if covariates is not None and len(covariates.columns):
         prepared = _adjusted(prepared, covariates)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -70,14 +72,14 @@ def matrix_of(table: Table, view: Mapping[str, Any], layout: tuple[int, int] | N
     some = (row[column] for row in table.head[:100] for column in columns[:200])
     decimal = view.get("decimal") or decimal_mark(some, table.separator, table.path)
     blocks = _blocks(_rows(table, name_column, columns), BLOCK_CELLS // len(columns) + 1)
+    truthful = cache(lambda: view.get("kind") == "binary" or _has_truth_values(table))
     row_names: list[str] = []
     parts: list[np.ndarray] = []
     for block, values in thread_stream(lambda rows: (rows, _plain(rows, decimal)), blocks):
         row_names += [name for _, name, _ in block]
         require_size(table.path, len(row_names), len(columns))
         if values is None:
-            truth = TRUTH if view.get("kind") == "binary" or _has_truth_values(table) else {}
-            values = _cell_by_cell(table.path, block, names, decimal, truth)
+            values = _cell_by_cell(table.path, block, names, decimal, TRUTH if truthful() else {})
         parts.append(values.reshape(len(block), len(names)))
         if len(row_names) * len(columns) > SINGLE_PRECISION_CELLS:
             parts = [part.astype(np.float32, copy=False) for part in parts]
@@ -193,13 +195,7 @@ def _rows(table: Table, name_column: int | None, columns: list[int]) -> Iterator
 
 
 def _blocks(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
-    block: list[Row] = []
-    for row in rows:
-        block.append(row)
-        if len(block) == size:
-            yield block
-            block = []
-    if block:
+    while block := list(islice(rows, size)):
         yield block
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from omigraph.preprocessing.filters import MAX_MISSING
 from omigraph.report.descriptions import REFERENCES, describe
 from omigraph.report.results import Folder, Results
 from omigraph.report.words import counted, joined
-from omigraph.settings import TOP_VARIANCE
+from omigraph.settings import top_variance
 
 TRANSFORMS = {
     "log1p": "log(1 + x)",
@@ -45,7 +46,7 @@ class Manuscript:
         settings, views = results.settings, []
         for row in results.top.rows("qc/views"):
             own = settings["views"][row["view"]]
-            top = own.get("top_variance", None if row["kind"] == "genotype" else TOP_VARIANCE)
+            top = top_variance(own, row["kind"])
             steps = [counted(row["samples_kept"], "sample")]
             steps += [counted(row["features_kept"], "feature")] * (row["kind"] != "similarity")
             steps += [TRANSFORMS[row["transform"]]] if row["transform"] in TRANSFORMS else []
@@ -54,7 +55,7 @@ class Manuscript:
             if removed := own.get("regress_out", settings["regress_out"]):
                 steps.append(f"{joined(removed)} regressed out")
             views.append(f"{row['view']} ({', '.join(steps)})")
-        limits = {f"{view.get('max_missing', 0.2):.0%}" for view in settings["views"].values()}
+        limits = {f"{v.get('max_missing', MAX_MISSING):.0%}" for v in settings["views"].values()}
         kind = "simulated dataset" if settings["simulated"] else "dataset"
         yield f"The {kind} {results.name} comprised {joined(views)}."
         yield (
