@@ -3,6 +3,7 @@
 import pandas as pd
 
 from omigraph.demo import write_cohort
+from omigraph.reading.annotations import load_sheet
 from omigraph.simulate import cohort
 from omigraph.storage import read_table
 
@@ -45,3 +46,20 @@ def test_yeast_genes_are_classified_from_their_networks(real, workflow):
     assert (~read_table(workflow.results / "yeast/qc/samples.tsv")["kept"]).sum() == 110
     row = pd.read_csv(workflow.results / "summary/classify.tsv", sep="\t").iloc[0]
     assert row["balanced_accuracy_low"] > row["chance"] + 0.1
+
+
+def test_a_clinical_variables_settings_hold_for_it_as_covariate_and_label(workflow):
+    given = cohort(6, 2, {"rna": 5})
+    table = given.samples.assign(age=[50, 61, 999, 47, 70, 66], y=list("aabbcc"))
+    write_cohort(given.views, table, workflow.folder)
+    dataset = {
+        "samples": "samples.tsv",
+        "views": {"rna": {"path": "rna.tsv"}},
+        "label": "y",
+        "regress_out": ["age"],
+        "clinical": {"age": {"missing": [999]}, "y": {"merge": {"a": ["b"]}}},
+    }
+    covariates, labels = (f"results/d/work/{part}.tsv" for part in ("covariates", "labels"))
+    workflow.run({"datasets": {"d": dataset}}, covariates, labels)
+    assert load_sheet(workflow.folder / covariates)["age"].dropna().tolist() == [50, 61, 47, 70, 66]
+    assert load_sheet(workflow.folder / labels)["y"].tolist() == list("aaaacc")

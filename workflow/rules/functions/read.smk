@@ -78,7 +78,14 @@ def table_settings(*keys):
         wanted = (*NAMING, *(keys or SHEET_PARTS[wildcards.get("part", "sheet")]))
         tables = sample_tables(cohort)
         files = {"samples": tables, "stamps": stamps(*(table["path"] for table in tables))}
-        return files | {key: cohort.get(key) for key in wanted}
+        chosen = {key: cohort.get(key) for key in wanted}
+        if wildcards.get("part") and isinstance(cohort["clinical"], dict):
+            # A column's `type`, `missing` and `merge` hold wherever it is used.
+            used = {chosen.get("label"), *chosen.get("regress_out", [])}
+            chosen["clinical"] = {
+                name: own for name, own in cohort["clinical"].items() if name in used
+            }
+        return files | chosen
 
     return settings
 
