@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.classification_cohorts import breast_frames
 from omigraph import GSSL, FHClust
-from omigraph.randomness import generator
+from omigraph.core.randomness import generator
 
 
 def assignment_agreement(data: Path, splits: int = 10) -> list[float]:

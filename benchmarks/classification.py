@@ -28,12 +28,12 @@ from omigraph.classify.running import build
 from omigraph.classify.splits import Split, label_share
 from omigraph.classify.study import Study
 from omigraph.classify.validation import held_out
+from omigraph.core.parallel import thread_map, threads
+from omigraph.core.randomness import generator
+from omigraph.data.view import View
 from omigraph.graphs.neighbours import view_graph
-from omigraph.parallel import thread_map, threads
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared, all_samples
-from omigraph.randomness import generator
-from omigraph.view import View
 
 BASELINES = ("ridge", "svm", "random_forest")
 SHARES = (0.8, 0.1)

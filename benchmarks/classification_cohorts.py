@@ -11,9 +11,9 @@ from omigraph import GSSL
 from omigraph.classify.metrics import balanced_accuracy
 from omigraph.classify.study import Study
 from omigraph.classify.validation import Experiment
+from omigraph.core.randomness import generator
 from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepared import Prepared, all_samples
-from omigraph.randomness import generator
 
 
 def breast_frames(data: Path) -> dict[str, pd.DataFrame]:

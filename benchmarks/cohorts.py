@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from omigraph.data.view import View
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.view import View
 
 # Transforms for expression and miRNA, and the column of known subtypes.
 TCGA = {

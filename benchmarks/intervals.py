@@ -11,9 +11,9 @@ from omigraph.classify.scoring import scores
 from omigraph.classify.study import Study
 from omigraph.classify.uncertainty import paired
 from omigraph.classify.validation import Experiment
+from omigraph.core.randomness import generator
+from omigraph.data.view import View
 from omigraph.preprocessing.prepare import prepare
-from omigraph.randomness import generator
-from omigraph.view import View
 
 SMALL, NEW, FEATURES = 60, 2000, 20
 

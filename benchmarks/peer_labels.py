@@ -5,12 +5,12 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.cohorts import TCGA, dataset_config
+from omigraph.data.view import View
 from omigraph.preprocessing.filters import MAX_MISSING
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.subtype.agreement import adjusted_rand
 from omigraph.subtype.running import run
-from omigraph.view import View
 
 
 def agreement(data: Path, reference: Path) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.cohorts import CLINICAL, TCGA, prepared_views, sample_table
-from omigraph.randomness import generator
+from omigraph.core.randomness import generator
 from omigraph.statistics.risk.groups import risk_tables
 
 SHUFFLES = 5

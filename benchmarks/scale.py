@@ -20,8 +20,8 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks.cohorts import TCGA, dataset_config
 from benchmarks.speed import estimators
 from benchmarks.speed.case import peak_mib
-from omigraph.parallel import threads
-from omigraph.storage import read_table
+from omigraph.core.parallel import threads
+from omigraph.core.storage import read_table
 
 SNAKEFILE = Path(__file__).parents[1] / "Snakefile"
 SIZES = ("200", "2000", "20000")

@@ -16,9 +16,9 @@ from benchmarks import subtyping_simulated as simulated
 from benchmarks.cohorts import CLINICAL, TCGA, prepared_views, sample_table
 from benchmarks.peer_labels import agreement
 from benchmarks.risk import risk_concordance
-from omigraph.parallel import threads
+from omigraph.core.parallel import threads
+from omigraph.core.randomness import generator
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import generator
 from omigraph.statistics.association import cluster_tests
 from omigraph.subtype.agreement import adjusted_mutual_information, adjusted_rand
 from omigraph.subtype.methods import METHODS

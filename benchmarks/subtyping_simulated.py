@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 
+from omigraph.core.randomness import generator
 from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import generator
 from omigraph.subtype.agreement import adjusted_rand
 from omigraph.subtype.running import run
 from omigraph.subtype.structure import structure_test

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from omigraph.config import load_schema
+from omigraph.pipeline.config import load_schema
 
 SCHEMA = Path(__file__).parents[1] / "workflow/schemas/config.schema.yaml"
 HEAD = """\

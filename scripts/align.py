@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from omigraph.job import job
+from omigraph.pipeline.job import job
 from omigraph.reading.alignment import Axes, align
 
 with job(snakemake):

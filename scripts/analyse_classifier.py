@@ -2,8 +2,8 @@ from importlib import import_module
 
 from omigraph.classify.loading import load_experiment
 from omigraph.classify.methods import ANALYSES
-from omigraph.job import job
-from omigraph.storage import write_table
+from omigraph.core.storage import write_table
+from omigraph.pipeline.job import job
 
 with job(snakemake):
     experiment = load_experiment(snakemake.wildcards.method, snakemake.input, snakemake.params)

@@ -1,6 +1,6 @@
 from omigraph.classify.reuse import predictions
-from omigraph.job import job
-from omigraph.storage import write_table
+from omigraph.core.storage import write_table
+from omigraph.pipeline.job import job
 
 with job(snakemake):
     # The user's own file comes as a param, so that this job can say if it is missing.

@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from omigraph.job import job
+from omigraph.core.storage import write_table
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.quality import overview, quality
 from omigraph.reading.annotations import save_sheet
 from omigraph.reading.cohort import load_alignment, load_view
 from omigraph.reading.sheet import build_sheet
-from omigraph.storage import write_table
 
 with job(snakemake):
     files, params, output = snakemake.input, snakemake.params, snakemake.output

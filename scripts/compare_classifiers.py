@@ -2,8 +2,8 @@ import numpy as np
 
 from omigraph.classify.comparison import comparisons
 from omigraph.classify.study import load_study
-from omigraph.job import job
-from omigraph.storage import load_arrays, read_table, write_table
+from omigraph.core.storage import load_arrays, read_table, write_table
+from omigraph.pipeline.job import job
 
 with job(snakemake):
     ids = [load_arrays(path, ["samples"])["samples"] for path in snakemake.input.views]

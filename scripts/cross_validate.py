@@ -1,8 +1,8 @@
 from omigraph.classify.loading import load_experiment
 from omigraph.classify.results import method_tables
 from omigraph.classify.validation import fold_results
-from omigraph.job import job
-from omigraph.storage import load_arrays, write_table
+from omigraph.core.storage import load_arrays, write_table
+from omigraph.pipeline.job import job
 
 with job(snakemake):
     experiment = load_experiment(snakemake.wildcards.method, snakemake.input, snakemake.params)

@@ -1,7 +1,7 @@
 from omigraph.classify.loading import load_experiment
 from omigraph.classify.validation import fold_results
-from omigraph.job import job
-from omigraph.storage import save_arrays
+from omigraph.core.storage import save_arrays
+from omigraph.pipeline.job import job
 
 with job(snakemake):
     experiment = load_experiment(snakemake.wildcards.method, snakemake.input, snakemake.params)

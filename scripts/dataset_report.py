@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from omigraph.job import job
+from omigraph.pipeline.job import job
 from omigraph.report.figures import draw_figures
 from omigraph.report.page import write_page
 from omigraph.report.results import Results

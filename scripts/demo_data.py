@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from omigraph.demo import write_simulated, write_wisconsin
-from omigraph.job import job
+from omigraph.pipeline.demo import write_simulated, write_wisconsin
+from omigraph.pipeline.job import job
 
 with job(snakemake):
     write_simulated(Path(snakemake.output.simulated[0]).parent)

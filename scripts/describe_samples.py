@@ -1,9 +1,9 @@
-from omigraph.job import job
+from omigraph.core.storage import write_table
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import load_views
 from omigraph.reading.annotations import load_sheet
 from omigraph.statistics.evaluation import label_associations
 from omigraph.statistics.sample_map import sample_map
-from omigraph.storage import write_table
 
 with job(snakemake):
     params, sheet = snakemake.params, load_sheet(snakemake.input.sheet)

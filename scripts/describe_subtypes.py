@@ -1,11 +1,11 @@
-from omigraph.job import job
+from omigraph.core.storage import read_table, write_table
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import load_views
 from omigraph.reading.annotations import load_sheet
 from omigraph.reading.sheet import suspects
 from omigraph.statistics.confounding import confounding
 from omigraph.statistics.evaluation import load_clusters, single_view_tests
 from omigraph.statistics.markers import markers
-from omigraph.storage import read_table, write_table
 
 with job(snakemake):
     files, roles, seed = snakemake.input, snakemake.params.roles, snakemake.params.seed

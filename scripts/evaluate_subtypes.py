@@ -1,7 +1,7 @@
-from omigraph.job import job
+from omigraph.core.storage import write_table
+from omigraph.pipeline.job import job
 from omigraph.reading.annotations import load_sheet
 from omigraph.statistics.evaluation import evaluate, load_clusters
-from omigraph.storage import write_table
 
 with job(snakemake):
     params = snakemake.params

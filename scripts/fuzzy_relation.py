@@ -1,6 +1,6 @@
-from omigraph.job import job
+from omigraph.core.storage import save_arrays
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import load_views
-from omigraph.storage import save_arrays
 from omigraph.subtype.fhclust.relation import view_relation
 
 with job(snakemake):

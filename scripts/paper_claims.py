@@ -1,7 +1,7 @@
 import pandas as pd
 
-from omigraph.job import job
-from omigraph.storage import read_table, write_table
+from omigraph.core.storage import read_table, write_table
+from omigraph.pipeline.job import job
 
 with job(snakemake):
     parts = [read_table(path, ["published", "measured", "default"]) for path in snakemake.input]

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from omigraph.demo import write_cohort
-from omigraph.job import job
+from omigraph.pipeline.demo import write_cohort
+from omigraph.pipeline.job import job
 from omigraph.simulate import cohort
 
 with job(snakemake):

@@ -1,11 +1,11 @@
 import json
 from pathlib import Path
 
-from omigraph.job import job
+from omigraph.core.storage import write_table
 from omigraph.paper.fhclust.comparison import compare
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import load_views
 from omigraph.reading import annotations
-from omigraph.storage import write_table
 
 with job(snakemake):
     params, sheet = snakemake.params, annotations.load_sheet(snakemake.input.sheet)

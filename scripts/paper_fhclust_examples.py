@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from omigraph.job import job
+from omigraph.core.storage import write_table
 from omigraph.paper.claims import claims_table
 from omigraph.paper.fhclust.example_figures import draw
 from omigraph.paper.fhclust.examples import claims
+from omigraph.pipeline.job import job
 from omigraph.plots.style import styled
-from omigraph.storage import write_table
 
 with job(snakemake), styled():
     draw(Path(snakemake.output.figures[0]).parent, snakemake.params.seed)

@@ -2,13 +2,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from omigraph.job import job
+from omigraph.core.storage import read_table, write_table
 from omigraph.paper.claims import claims_table
 from omigraph.paper.fhclust import figures, tables
 from omigraph.paper.fhclust.comparison_claims import Benchmark
 from omigraph.paper.fhclust.results import Results
+from omigraph.pipeline.job import job
 from omigraph.plots.style import styled
-from omigraph.storage import read_table, write_table
 
 with job(snakemake), styled():
     scores, counts = (

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from omigraph.job import job
+from omigraph.core.storage import write_table
 from omigraph.paper.gssl.cohort import load_cohort, simulated_cohort
 from omigraph.paper.gssl.parts import on_cohort
-from omigraph.storage import write_table
+from omigraph.pipeline.job import job
 
 with job(snakemake):
     dataset, seed, reduced = (snakemake.params[key] for key in ("dataset", "seed", "reduced"))

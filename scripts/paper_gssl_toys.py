@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from omigraph.job import job
+from omigraph.core.storage import write_table
 from omigraph.paper.gssl.parts import on_toy_data
-from omigraph.storage import write_table
+from omigraph.pipeline.job import job
 
 with job(snakemake):
     folder = Path(snakemake.output.figures[0]).parent

@@ -1,8 +1,8 @@
-from omigraph.job import job
+from omigraph.core.storage import save_arrays
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepare import prepare
 from omigraph.reading.annotations import load_sheet
 from omigraph.reading.cohort import load_view
-from omigraph.storage import save_arrays
 
 with job(snakemake):
     files, params = snakemake.input, snakemake.params

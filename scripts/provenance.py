@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from omigraph.job import job
-from omigraph.provenance import write_checksums
+from omigraph.pipeline.job import job
+from omigraph.pipeline.provenance import write_checksums
 
 with job(snakemake):
     Path(snakemake.output.config).write_text(snakemake.params.config, encoding="utf-8")

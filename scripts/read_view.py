@@ -1,6 +1,6 @@
-from omigraph.job import job
+from omigraph.core.storage import save_arrays
+from omigraph.pipeline.job import job
 from omigraph.reading.views import read_view
-from omigraph.storage import save_arrays
 
 with job(snakemake):
     raw = read_view(snakemake.wildcards.view, snakemake.params.view, snakemake.params.new)

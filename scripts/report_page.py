@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from omigraph.job import job
+from omigraph.pipeline.job import job
 from omigraph.report.findings.summary import headlines
 from omigraph.report.page import write_page
 from omigraph.report.results import Results

@@ -1,8 +1,8 @@
-from omigraph.job import job
+from omigraph.core.storage import write_table
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import load_views
 from omigraph.reading.annotations import load_sheet, survival, variables
 from omigraph.statistics.risk.groups import risk_tables
-from omigraph.storage import write_table
 
 with job(snakemake):
     params, sheet = snakemake.params, load_sheet(snakemake.input.sheet)

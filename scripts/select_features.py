@@ -1,8 +1,8 @@
 from omigraph.classify.features import feature_table
 from omigraph.classify.study import load_study
-from omigraph.job import job
+from omigraph.core.storage import write_table
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import all_samples, load_views
-from omigraph.storage import write_table
 
 with job(snakemake):
     views = load_views(snakemake.input.views)

@@ -1,4 +1,4 @@
-from omigraph.job import job
+from omigraph.pipeline.job import job
 from omigraph.reading.annotations import save_sheet
 from omigraph.reading.cohort import load_alignment
 from omigraph.reading.sheet import build_sheet

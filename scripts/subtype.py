@@ -1,6 +1,6 @@
-from omigraph.job import job
+from omigraph.core.storage import write_table
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import load_views
-from omigraph.storage import write_table
 from omigraph.subtype.analysis import analyse
 from omigraph.subtype.fhclust.relation import load_relations
 

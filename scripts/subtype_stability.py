@@ -1,6 +1,6 @@
-from omigraph.job import job
+from omigraph.core.storage import load_arrays, read_table, write_table
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import load_views
-from omigraph.storage import load_arrays, read_table, write_table
 from omigraph.subtype.stability import resample, stability_tables
 
 with job(snakemake):

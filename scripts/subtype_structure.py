@@ -1,6 +1,6 @@
-from omigraph.job import job
+from omigraph.core.storage import write_table
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import load_views
-from omigraph.storage import write_table
 from omigraph.subtype.structure import structure_test
 
 with job(snakemake):

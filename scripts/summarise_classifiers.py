@@ -3,8 +3,8 @@ from pathlib import Path
 import pandas as pd
 
 from omigraph.classify.comparison import summary_row
-from omigraph.job import job
-from omigraph.storage import write_table
+from omigraph.core.storage import write_table
+from omigraph.pipeline.job import job
 
 with job(snakemake):
     folders = iter(dict.fromkeys(Path(path).parent for path in snakemake.input))

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from omigraph.job import job
+from omigraph.pipeline.job import job
 from omigraph.reading.download import unpack
 
 with job(snakemake):

@@ -1,5 +1,5 @@
-from omigraph.job import job
-from omigraph.provenance import write_versions
+from omigraph.pipeline.job import job
+from omigraph.pipeline.provenance import write_versions
 
 with job(snakemake):
     write_versions(snakemake.params.workflow, snakemake.output[0])

@@ -1,7 +1,7 @@
+from omigraph.core.storage import save_arrays
 from omigraph.graphs.neighbours import view_graph
-from omigraph.job import job
+from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import load_views
-from omigraph.storage import save_arrays
 
 with job(snakemake):
     (view,) = load_views(snakemake.input)

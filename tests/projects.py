@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from omigraph.demo import write_cohort
+from omigraph.pipeline.demo import write_cohort
 from omigraph.simulate import cohort
 
 ROOT = Path(__file__).parents[1]

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from omigraph.config import regressed, resolve
+from omigraph.core.storage import save_arrays
+from omigraph.pipeline.config import regressed, resolve
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.quality import quality
 from omigraph.reading.alignment import Axes, align
@@ -16,7 +17,6 @@ from omigraph.reading.annotations import load_sheet, save_sheet
 from omigraph.reading.cohort import view_of
 from omigraph.reading.sheet import build_sheet
 from omigraph.reading.views import read_view
-from omigraph.storage import save_arrays
 
 SCHEMA = Path(__file__).parents[1] / "workflow/schemas/config.schema.yaml"
 

@@ -11,7 +11,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-from omigraph.parallel import threads
+from omigraph.core.parallel import threads
 
 ENOUGH_SECONDS = 4
 MOST_RUNS = 5

@@ -14,7 +14,7 @@ from sklearn.semi_supervised import LabelSpreading
 
 from benchmarks.speed.case import Case
 from omigraph import GSSL, FHClust
-from omigraph.parallel import thread_count
+from omigraph.core.parallel import thread_count
 from omigraph.simulate import SimulatedCohort, cohort
 
 SUBTYPES = 4

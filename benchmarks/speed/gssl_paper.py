@@ -14,11 +14,11 @@ from benchmarks import plain_gssl
 from benchmarks.speed.case import Case, Timed
 from omigraph.classify.study import Study
 from omigraph.classify.validation import Experiment
-from omigraph.parallel import blocks
+from omigraph.core.parallel import blocks
+from omigraph.core.randomness import generator
+from omigraph.data.view import View
 from omigraph.preprocessing.filters import MIN_MAF
 from omigraph.preprocessing.prepare import prepare
-from omigraph.randomness import generator
-from omigraph.view import View
 
 PLAIN_FOLDS = 4
 

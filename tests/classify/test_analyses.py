@@ -11,7 +11,7 @@ from omigraph.classify.analyses.views import graph_types, view_ablation, view_su
 from omigraph.classify.features import feature_table
 from omigraph.classify.uncertainty import summary
 from omigraph.classify.validation import Experiment
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 
 
 def experiment(shifts, method="ridge", sizes=(50, 40), features=40, **settings):

@@ -11,10 +11,10 @@ from omigraph import GSSL, InputError
 from omigraph.classify import model as saved
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.model import Model
+from omigraph.data.view import View
 from omigraph.preprocessing.frames import as_views
 from omigraph.preprocessing.prepare import prepare
 from omigraph.simulate import cohort
-from omigraph.view import View
 
 SIMULATED = cohort(220, 3, {"rna": 100, "protein": 60}, effect=1.4)
 TRUTH = SIMULATED.samples["subtype"][140:]

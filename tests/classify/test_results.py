@@ -13,9 +13,9 @@ from omigraph.classify.methods import METHODS, TABLES
 from omigraph.classify.results import LACKS_VIEW, method_tables
 from omigraph.classify.running import build
 from omigraph.classify.validation import fold_results
-from omigraph.errors import InputError
-from omigraph.parallel import threads
-from omigraph.storage import load_arrays, save_arrays
+from omigraph.core.errors import InputError
+from omigraph.core.parallel import threads
+from omigraph.core.storage import load_arrays, save_arrays
 
 pytestmark = pytest.mark.usefixtures("small_forests")
 

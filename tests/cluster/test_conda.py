@@ -31,7 +31,7 @@ def needed(environment):
     }
     if environment == "analysis":
         # Snakemake's own process checks the config, and the format readers have their own files.
-        others = {"omigraph.config"}.union(*readers.values())
+        others = {"omigraph.pipeline.config"}.union(*readers.values())
         files = {
             ".".join(path.relative_to(LIBRARY).with_suffix("").parts): path
             for path in LIBRARY.glob("omigraph/**/*.py")

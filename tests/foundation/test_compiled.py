@@ -1,7 +1,7 @@
 import numba
 import numpy as np
 
-from omigraph.compiled import kernel
+from omigraph.core.compiled import kernel
 
 
 def double(x):

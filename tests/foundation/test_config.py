@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from omigraph.config import load_schema, resolve
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
+from omigraph.pipeline.config import load_schema, resolve
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = ROOT / "workflow/schemas/config.schema.yaml"

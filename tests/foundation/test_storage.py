@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from omigraph.storage import load_arrays, read_table, save_arrays, write_table
+from omigraph.core.storage import load_arrays, read_table, save_arrays, write_table
 
 AWKWARD = ["001", "1e5", "NA", "=1+1", "'=1+1", "@SUM(A1)", "-1", "+", 'a "b"', "a\tb", "é $x_$"]
 

@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import norm
 
+from omigraph.core.parallel import threads
 from omigraph.graphs.snf import affinity, fused_network, neighbour_count
-from omigraph.parallel import threads
 
 
 def plain_affinity(values, k):

@@ -4,6 +4,7 @@ import pytest
 from lifelines.statistics import multivariate_logrank_test
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from omigraph.core.storage import read_table
 from omigraph.paper import figures as publishing
 from omigraph.paper.claims import Claim, claims_table
 from omigraph.paper.fhclust import example_figures, examples, figures, tables
@@ -13,7 +14,6 @@ from omigraph.paper.fhclust.results import Results, best_view
 from omigraph.plots.style import styled
 from omigraph.preprocessing.frames import prepare_frames
 from omigraph.simulate import cohort
-from omigraph.storage import read_table
 
 # Per cohort, survival and enrichment that bear the paper out.
 AS_PUBLISHED = {

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from omigraph.classify.study import Study
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from omigraph.paper.gssl import integration_claims, multiview, spirals
 from omigraph.paper.gssl.cohort import simulated_cohort
 from omigraph.paper.gssl.integration import CON, DSC, FIGURES, FIXED, Comparison

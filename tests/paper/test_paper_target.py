@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from omigraph.storage import read_table
+from omigraph.core.storage import read_table
 
 
 def test_the_reduced_form_draws_both_papers_and_judges_their_claims(workflow):

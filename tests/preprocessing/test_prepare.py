@@ -5,12 +5,12 @@ from scipy import stats
 from sklearn.impute import KNNImputer
 from sklearn.linear_model import LinearRegression
 
-from omigraph.errors import InputError
-from omigraph.parallel import threads
+from omigraph.core.errors import InputError
+from omigraph.core.parallel import threads
+from omigraph.data.view import View
 from omigraph.preprocessing.imputation import NEIGHBOURS, impute
 from omigraph.preprocessing.new_samples import prepare_new
 from omigraph.preprocessing.prepare import prepare
-from omigraph.view import View
 
 
 def view_of(values, kind="continuous"):

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from reading_stage import matrix, read, saved, text
 
 

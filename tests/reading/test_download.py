@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from omigraph.reading import download
 from reading_stage import matrix
 

@@ -8,7 +8,7 @@ from bed_reader import to_bed
 from scipy import sparse
 
 from omigraph import FHClust
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from reading_stage import matrix, read, saved, text
 
 CLEAN = matrix()

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from omigraph.reading.annotations import survival
 from reading_stage import matrix, read, saved, text
 

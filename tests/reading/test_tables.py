@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from omigraph.errors import InputError
-from omigraph.parallel import threads
+from omigraph.core.errors import InputError
+from omigraph.core.parallel import threads
 from omigraph.reading import raw
 from reading_stage import matrix, read, saved, text
 

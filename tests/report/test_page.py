@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-from omigraph.demo import write_cohort
+from omigraph.core.storage import read_table
+from omigraph.pipeline.demo import write_cohort
 from omigraph.simulate import cohort
-from omigraph.storage import read_table
 from projects import Workflow
 
 SCRIPT = '<script>alert("x")</script>'

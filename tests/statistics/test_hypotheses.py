@@ -6,7 +6,7 @@ import pytest
 from lifelines.statistics import multivariate_logrank_test
 from scipy import stats
 
-from omigraph.parallel import threads
+from omigraph.core.parallel import threads
 from omigraph.statistics import hypotheses
 from omigraph.statistics.association import cluster_tests
 from omigraph.statistics.hypotheses import chi_square, kruskal, logrank

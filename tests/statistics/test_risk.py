@@ -5,7 +5,7 @@ from lifelines import NelsonAalenFitter
 from lifelines.utils import concordance_index
 from sklearn.kernel_ridge import KernelRidge
 
-from omigraph.parallel import threads
+from omigraph.core.parallel import threads
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.statistics.risk import groups
 from omigraph.statistics.risk.groups import risk_tables

@@ -8,7 +8,8 @@ from benchmarks.subtyping_simulated import NOISES, planted
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, is_monotonic
 
-from omigraph.parallel import threads
+from omigraph.core.parallel import threads
+from omigraph.data.view import View
 from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepare import prepare
 from omigraph.simulate import cohort
@@ -17,7 +18,6 @@ from omigraph.subtype.fhclust import relation
 from omigraph.subtype.fhclust.number import resolution, separation
 from omigraph.subtype.fhclust.partition import filled
 from omigraph.subtype.running import run
-from omigraph.view import View
 
 
 def fit(frames, k=None, **settings):

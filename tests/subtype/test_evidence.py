@@ -6,7 +6,7 @@ import pytest
 from benchmarks.subtyping_simulated import NOISES, planted
 from sklearn.linear_model import LinearRegression
 
-from omigraph.parallel import threads
+from omigraph.core.parallel import threads
 from omigraph.preprocessing.frames import prepare_frames
 from omigraph.subtype.analysis import analyse, explained_variance
 from omigraph.subtype.stability import kept_rows, resample, stability_tables

@@ -10,7 +10,7 @@ from sklearn.datasets import make_blobs
 from sklearn.ensemble import RandomForestClassifier
 
 from max_min import naive_closure, naive_compose
-from omigraph.parallel import threads
+from omigraph.core.parallel import threads
 from omigraph.preprocessing.frames import prepare_frames
 from omigraph.simulate import cohort
 from omigraph.subtype.agreement import adjusted_rand

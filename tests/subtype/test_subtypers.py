@@ -5,8 +5,8 @@ from sklearn.base import clone
 from sklearn.metrics import adjusted_rand_score
 
 from omigraph import NEMO, SNF, FHClust, InputError
+from omigraph.core.storage import read_table
 from omigraph.simulate import cohort
-from omigraph.storage import read_table
 from projects import small_project
 
 MADE = cohort(90, 2, dict.fromkeys("ab", 100), effect=3, missing=0)

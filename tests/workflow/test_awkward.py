@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from omigraph.demo import write_cohort
+from omigraph.core.storage import read_table
+from omigraph.pipeline.demo import write_cohort
 from omigraph.reading.annotations import load_sheet
 from omigraph.simulate import cohort
-from omigraph.storage import read_table
 
 
 def test_ten_samples_of_one_view_with_no_event_and_a_class_of_one(workflow):

@@ -5,9 +5,9 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from omigraph import GSSL
-from omigraph.demo import write_cohort
+from omigraph.core.storage import read_table
+from omigraph.pipeline.demo import write_cohort
 from omigraph.simulate import cohort
-from omigraph.storage import read_table
 
 
 def test_new_samples_get_the_estimators_classes_and_the_planted_subtypes(workflow):

@@ -13,7 +13,7 @@ import pytest
 import yaml
 
 from omigraph import GSSL, FHClust
-from omigraph.storage import read_table
+from omigraph.core.storage import read_table
 from projects import Workflow, answers, repository_copy, small_project
 
 
@@ -119,7 +119,7 @@ def test_a_changed_setting_reruns_only_what_reads_it(finished):
     [
         ("subtype/fhclust/method.py", "subtype", {"preprocess", "cross_validate"}),
         ("classify/gssl/classifier.py", "cross_validate", {"preprocess", "subtype"}),
-        ("subtype/rivals/pins.py", None, {"subtype", "dataset_report"}),
+        ("subtype/baselines/pins.py", None, {"subtype", "dataset_report"}),
     ],
 )
 def test_a_library_edit_reruns_only_its_users(finished, tmp_path, module, reruns, spared):

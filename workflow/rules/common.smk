@@ -4,9 +4,9 @@ import re
 from snakemake.common.configfile import load_configfile
 from snakemake.utils import update_config
 
-from omigraph.config import resolve
-from omigraph.errors import InputError
-from omigraph.fingerprint import fingerprint
+from omigraph.pipeline.config import resolve
+from omigraph.core.errors import InputError
+from omigraph.pipeline.fingerprint import fingerprint
 
 # Inputs in these folders are made by rules, so they need not exist yet.
 GENERATED = ("resources/demo/", "resources/downloads/", "resources/paper/")

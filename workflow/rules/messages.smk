@@ -1,7 +1,7 @@
 import time
 
-from omigraph.logs import input_errors, usage_records
-from omigraph.provenance import write_jobs
+from omigraph.pipeline.logs import input_errors, usage_records
+from omigraph.pipeline.provenance import write_jobs
 
 STARTED = time.time() - 1
 

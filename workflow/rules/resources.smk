@@ -2,7 +2,7 @@
 import functools
 import math
 
-from omigraph.settings import top_variance
+from omigraph.preprocessing.defaults import top_variance
 
 BASE_MB = 700
 BASE_MINUTES = 10

@@ -1,5 +1,5 @@
 from omigraph.classify.methods import ANALYSES, BATCH, METHODS as CLASSIFIERS, TABLES
-from omigraph.errors import suggestion
+from omigraph.core.errors import suggestion
 
 CLASSIFY = config["classify"]
 CLASSIFIED = [dataset for dataset in ANALYSED if "classify" in DATASETS[dataset]["tasks"]]

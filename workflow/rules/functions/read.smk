@@ -1,4 +1,4 @@
-from omigraph.config import regressed
+from omigraph.pipeline.config import regressed
 from omigraph.reading.formats import FORMATS, format_of, sample_tables, view_files
 
 # Keys of a view that say how to prepare it, not how to read it.

@@ -9,7 +9,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "FHClust": "subtype.estimators",
     "GSSL": "classify.estimator",
-    "InputError": "errors",
+    "InputError": "core.errors",
     "NEMO": "subtype.estimators",
     "SNF": "subtype.estimators",
 }

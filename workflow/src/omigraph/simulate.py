@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from omigraph.randomness import generator
+from omigraph.core.randomness import generator
 
 FEATURES = {"expression": 600, "methylation": 500, "mirna": 150}
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from omigraph.parallel import thread_map
+from omigraph.core.parallel import thread_map
 from omigraph.preprocessing.prepared import Prepared, all_samples
 
 UNLABELLED = -1

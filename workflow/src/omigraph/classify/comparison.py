@@ -8,7 +8,7 @@ import pandas as pd
 
 from omigraph.classify.study import Study
 from omigraph.classify.uncertainty import paired
-from omigraph.storage import read_table
+from omigraph.core.storage import read_table
 
 
 def comparisons(predictions: Mapping[str, pd.DataFrame], study: Study) -> pd.DataFrame:

@@ -19,11 +19,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.model import NO_VIEW, Model
-from omigraph.errors import InputError, listing
-from omigraph.parallel import threads
+from omigraph.core.errors import InputError, listing
+from omigraph.core.parallel import threads
+from omigraph.preprocessing.defaults import TOP_VARIANCE
 from omigraph.preprocessing.frames import as_views, prepare_frames
 from omigraph.preprocessing.new_samples import MIN_OVERLAP
-from omigraph.settings import TOP_VARIANCE
 
 
 class GSSL(BaseEstimator):

@@ -8,9 +8,9 @@ from scipy.special import fdtrc
 from scipy.stats import false_discovery_control
 
 from omigraph.classify.study import Study
+from omigraph.preprocessing.defaults import TOP_VARIANCE
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.preprocessing.selection import degrees_of_freedom, f_statistics, strongest
-from omigraph.settings import TOP_VARIANCE
 
 
 def feature_table(views: Sequence[Prepared], study: Study, top: int) -> pd.DataFrame:

@@ -19,12 +19,12 @@ from omigraph.classify.gssl.kernels import Cohort
 from omigraph.classify.gssl.partial import own_fits
 from omigraph.classify.gssl.predictor import Predictor
 from omigraph.classify.known_view import KnownView
-from omigraph.errors import InputError, listing, suggestion
+from omigraph.core.errors import InputError, listing, suggestion
+from omigraph.core.randomness import subsample
+from omigraph.core.storage import load_arrays, save_arrays
+from omigraph.data.view import View
 from omigraph.preprocessing.new_samples import MIN_OVERLAP, prepare_new
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import subsample
-from omigraph.storage import load_arrays, save_arrays
-from omigraph.view import View
 
 FORMAT, FORMAT_VERSION = "omigraph model", 1
 EXAMPLES = 500

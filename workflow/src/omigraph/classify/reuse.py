@@ -9,12 +9,12 @@ import pandas as pd
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.model import Model
 from omigraph.classify.study import Study
-from omigraph.errors import listing
+from omigraph.core.errors import listing
+from omigraph.core.storage import read_table
 from omigraph.graphs.neighbours import load_graphs
 from omigraph.preprocessing.prepared import load_views
 from omigraph.reading.annotations import load_sheet
 from omigraph.reading.cohort import load_view
-from omigraph.storage import read_table
 
 logger = logging.getLogger("omigraph")
 

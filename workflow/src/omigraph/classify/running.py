@@ -6,7 +6,7 @@ from typing import Any
 
 from omigraph.classify.base import Classifier
 from omigraph.classify.methods import METHODS
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
 from omigraph.preprocessing.prepared import Prepared, complete_views
 
 

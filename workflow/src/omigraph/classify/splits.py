@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from omigraph.classify.base import UNLABELLED
-from omigraph.randomness import generator
+from omigraph.core.randomness import generator
 
 
 @dataclass(frozen=True)

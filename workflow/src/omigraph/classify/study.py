@@ -9,7 +9,7 @@ import pandas as pd
 
 from omigraph.classify.base import UNLABELLED
 from omigraph.classify.splits import Split, cross_validation, fixed_split
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
 from omigraph.reading.annotations import load_sheet
 
 

@@ -17,8 +17,8 @@ from omigraph.classify.methods import BATCH
 from omigraph.classify.running import build
 from omigraph.classify.splits import Split
 from omigraph.classify.study import Study
-from omigraph.errors import InputError
-from omigraph.parallel import blocks, progress
+from omigraph.core.errors import InputError
+from omigraph.core.parallel import blocks, progress
 from omigraph.preprocessing.prepared import Prepared
 
 COLUMNS = ["repeat", "fold", "sample", "label", "predicted", "confidence", "unreached"]

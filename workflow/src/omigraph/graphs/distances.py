@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from omigraph.parallel import blocks, matmul, thread_map
+from omigraph.core.parallel import blocks, matmul, thread_map
 
 
 def squared_euclidean(a: np.ndarray, b: np.ndarray | None = None) -> np.ndarray:

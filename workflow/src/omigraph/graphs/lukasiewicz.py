@@ -12,8 +12,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from omigraph.compiled import kernel
-from omigraph.parallel import blocks, thread_map
+from omigraph.core.compiled import kernel
+from omigraph.core.parallel import blocks, thread_map
 
 LEVELS = 255
 TILE = 3  # The sums for TILE x TILE pairs of rows stay in registers.

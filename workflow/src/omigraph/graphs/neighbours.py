@@ -13,12 +13,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from omigraph.core.parallel import matmul
+from omigraph.core.randomness import generator
+from omigraph.core.storage import load_arrays
 from omigraph.graphs.distances import nearest
 from omigraph.graphs.spectral import unit_rows
-from omigraph.parallel import matmul
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import generator
-from omigraph.storage import load_arrays
 
 AXES = 40
 AXIS_ROUNDS = 2

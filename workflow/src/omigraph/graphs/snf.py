@@ -13,10 +13,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from omigraph.compiled import kernel
+from omigraph.core.compiled import kernel
+from omigraph.core.limits import require_memory
+from omigraph.core.parallel import blocks, thread_map
 from omigraph.graphs.distances import squared_euclidean
-from omigraph.limits import require_memory
-from omigraph.parallel import blocks, thread_map
 
 ROUNDS = 30
 

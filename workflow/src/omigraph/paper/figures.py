@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
+from omigraph.core.storage import write_table
 from omigraph.plots.style import save
-from omigraph.storage import write_table
 
 
 def publish(

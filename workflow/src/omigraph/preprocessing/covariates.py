@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.errors import InputError, listing
-from omigraph.parallel import blocks
+from omigraph.core.errors import InputError, listing
+from omigraph.core.parallel import blocks
 from omigraph.reading.variables import level_key, numbers
 
 Terms = list[dict[str, Any]]

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import eigsh
 
-from omigraph.randomness import generator
+from omigraph.core.randomness import generator
 
 DIMENSIONS = 64
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from omigraph.view import MISSING_GENOTYPE, View
+from omigraph.data.view import MISSING_GENOTYPE, View
 
 MAX_MISSING = 0.2
 MIN_CALL_RATE = 0.95

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
+from omigraph.data.view import View, distinct
+from omigraph.preprocessing.defaults import TOP_VARIANCE
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared, all_samples
-from omigraph.settings import TOP_VARIANCE
-from omigraph.view import View, distinct
 
 
 def as_views(views: Any) -> tuple[list[View], pd.Series]:

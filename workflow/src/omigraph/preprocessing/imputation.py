@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from omigraph.compiled import kernel
-from omigraph.parallel import blocks, thread_map
-from omigraph.randomness import subsample
+from omigraph.core.compiled import kernel
+from omigraph.core.parallel import blocks, thread_map
+from omigraph.core.randomness import subsample
 
 NEIGHBOURS = 10
 MAX_DONORS = 2000

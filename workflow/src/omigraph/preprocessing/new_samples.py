@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
+from omigraph.data.view import View
 from omigraph.preprocessing import covariates as adjustment
 from omigraph.preprocessing import transforms
 from omigraph.preprocessing.embedding import embed
 from omigraph.preprocessing.imputation import impute
 from omigraph.preprocessing.prepared import Prepared, Recipe
 from omigraph.preprocessing.scaling import gather, z_scores
-from omigraph.view import View
 
 MIN_OVERLAP = 0.5
 MIN_RESCALED = 10

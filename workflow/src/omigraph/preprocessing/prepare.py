@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
+from omigraph.data.view import View
 from omigraph.preprocessing import covariates as adjustment
 from omigraph.preprocessing import transforms
+from omigraph.preprocessing.defaults import top_variance
 from omigraph.preprocessing.filters import MAX_MISSING, usable
 from omigraph.preprocessing.prepared import Prepared, Recipe
 from omigraph.preprocessing.scaling import gather, spreads, z_scores
-from omigraph.settings import top_variance
-from omigraph.view import View
 
 MIN_SAMPLES = 3
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from omigraph.storage import load_arrays
-from omigraph.view import Kind
+from omigraph.core.storage import load_arrays
+from omigraph.data.view import Kind
 
 
 @dataclass(frozen=True)

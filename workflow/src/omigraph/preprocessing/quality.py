@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from omigraph.data.view import MISSING_GENOTYPE, View
 from omigraph.preprocessing.filters import MAX_MISSING
 from omigraph.preprocessing.prepare import screened
 from omigraph.reading.cohort import aligned_samples
-from omigraph.view import MISSING_GENOTYPE, View
 
 
 def quality(

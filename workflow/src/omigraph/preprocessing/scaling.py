@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from omigraph.parallel import blocks, thread_map
-from omigraph.view import MISSING_GENOTYPE
+from omigraph.core.parallel import blocks, thread_map
+from omigraph.data.view import MISSING_GENOTYPE
 
 BLOCK_CELLS = 2**17
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import fdtri
 
-from omigraph.parallel import blocks, thread_map
+from omigraph.core.parallel import blocks, thread_map
 
 P_VALUE = 0.05
 BLOCK_CELLS = 2**20

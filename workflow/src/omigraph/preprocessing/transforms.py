@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import logit, ndtri
 
-from omigraph.errors import InputError
-from omigraph.view import View
+from omigraph.core.errors import InputError
+from omigraph.data.view import View
 
 LOG_TRANSFORMS = ("log1p", "log_cpm", "logit", "clr")
 

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
+from omigraph.core.storage import load_arrays
 from omigraph.reading.ids import Naming, loose, no_overlap, require_same_spelling, sample_type
 from omigraph.reading.matrix import DESCRIPTIVE
 from omigraph.reading.raw import MAX_SAMPLES
 from omigraph.reading.sample_filter import filtered_out
 from omigraph.reading.sample_tables import Joined, open_tables
-from omigraph.storage import load_arrays
 
 # Among samples, these name a description of the features. Among features they may be measured.
 _POSITIONAL = re.compile(r"start|end|stop|length|pos(ition)?|total|sum|mean|average", re.IGNORECASE)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from omigraph.errors import InputError, suggestion
+from omigraph.core.errors import InputError, suggestion
 from omigraph.reading.raw import Raw, require_size
 from omigraph.reading.text import reading
 

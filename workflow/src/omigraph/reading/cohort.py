@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
+from omigraph.core.storage import load_arrays
+from omigraph.data.view import View, distinct
 from omigraph.reading.ids import Naming
 from omigraph.reading.raw import Raw
-from omigraph.storage import load_arrays
-from omigraph.view import View, distinct
 
 MAX_LEVELS = 100
 # htseq-count's totals, which it writes below the genes.

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
 
 TIMEOUT_SECONDS = 60
 PAUSE_SECONDS = 2

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
 from omigraph.reading.raw import Raw
 from omigraph.reading.tables import column_of, filled, read_text_table
 from omigraph.reading.text import lines

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
+from omigraph.data.view import MISSING_GENOTYPE
 from omigraph.reading.layout import open_table
 from omigraph.reading.matrix import matrix_of
 from omigraph.reading.raw import Raw, require_size
 from omigraph.reading.text import lines, reading
-from omigraph.view import MISSING_GENOTYPE
 
 _NO_ALLELE = ("0", ".", "")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
 
 _BARCODE = re.compile(r"TCGA[-._](\w\w)[-._]([^\W_]{4})(?:[-._](\d\d)(.*))?", re.IGNORECASE)
 

@@ -7,7 +7,7 @@ import nibabel
 import numpy as np
 from nibabel.orientations import io_orientation, ornt_transform
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from omigraph.reading.formats import image_files
 from omigraph.reading.layout import split
 from omigraph.reading.raw import Raw, require_size

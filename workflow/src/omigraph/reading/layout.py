@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from omigraph.reading.numbers import looks_numeric
 from omigraph.reading.text import Line
 

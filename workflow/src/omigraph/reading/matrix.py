@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from omigraph.errors import InputError, suggestion
-from omigraph.parallel import thread_stream
+from omigraph.core.errors import InputError, suggestion
+from omigraph.core.parallel import thread_stream
 from omigraph.reading import networks
 from omigraph.reading.layout import Table, open_table
 from omigraph.reading.numbers import (

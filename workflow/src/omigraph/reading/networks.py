@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
 from omigraph.reading.layout import Table
 from omigraph.reading.numbers import decimal_mark, looks_numeric, number
 from omigraph.reading.raw import Raw

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 
 # Missing in any column, in any case.
 MISSING = frozenset({

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
 from omigraph.reading.numbers import NO_NUMBER
 from omigraph.reading.variables import level_key, numbers, place_of
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pyarrow import parquet
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from omigraph.reading.layout import Table
 from omigraph.reading.matrix import choose_columns, coded
 from omigraph.reading.raw import Raw, require_size

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from omigraph.reading.layout import open_table, split
 from omigraph.reading.matrix import matrix_of
 from omigraph.reading.raw import Raw, require_size

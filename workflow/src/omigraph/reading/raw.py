@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 
 MAX_SAMPLES = 200_000
 MAX_CELLS = 2_000_000_000

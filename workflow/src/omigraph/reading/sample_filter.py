@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
 from omigraph.reading.ids import Naming
 from omigraph.reading.sample_tables import Joined
 from omigraph.reading.variables import level_key, numbers, place_of

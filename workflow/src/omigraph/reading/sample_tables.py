@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.errors import InputError, listing, suggestion
+from omigraph.core.errors import InputError, listing, suggestion
 from omigraph.reading.formats import sample_tables
 from omigraph.reading.ids import Naming, no_overlap, require_same_spelling
 from omigraph.reading.matrix import is_row_number

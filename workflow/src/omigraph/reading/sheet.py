@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
 from omigraph.reading.annotations import EVENT, TIME
 from omigraph.reading.cohort import aligned_samples
 from omigraph.reading.ids import Naming

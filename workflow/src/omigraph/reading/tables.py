@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from omigraph.errors import InputError, suggestion
+from omigraph.core.errors import InputError, suggestion
 from omigraph.reading.formats import format_of
 from omigraph.reading.layout import open_table
 from omigraph.reading.numbers import MISSING

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from xopen import xopen
 
-from omigraph.errors import InputError, listing, suggestion
+from omigraph.core.errors import InputError, listing, suggestion
 
 MAX_FILE_BYTES = 20e9
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from omigraph.reading.features import add_gene_sets, annotate
 from omigraph.reading.formats import FORMATS, format_of, view_files
 from omigraph.reading.genotypes import allele_counts

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from omigraph.preprocessing.defaults import top_variance
 from omigraph.preprocessing.filters import MAX_MISSING
 from omigraph.report.descriptions import REFERENCES, describe
 from omigraph.report.results import Folder, Results
 from omigraph.report.words import counted, joined
-from omigraph.settings import top_variance
 
 TRANSFORMS = {
     "log1p": "log(1 + x)",

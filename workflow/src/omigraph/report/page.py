@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from omigraph.core.storage import read_table
 from omigraph.report.blocks import Section
 from omigraph.report.findings.summary import findings
 from omigraph.report.manuscript import Manuscript
@@ -13,7 +14,6 @@ from omigraph.report.sections import classes, clusters, outcomes
 from omigraph.report.sections.importance import importance
 from omigraph.report.sections.markers import markers
 from omigraph.report.sections.quality import data
-from omigraph.storage import read_table
 
 
 def sections(results: Results) -> list[Section]:

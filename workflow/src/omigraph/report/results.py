@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from omigraph.classify.methods import METHODS as CLASSIFIERS
+from omigraph.core.storage import read_table
 from omigraph.plots.style import CLASS_PALETTE, RISK_COLOURS, colours
 from omigraph.reading.annotations import load_sheet, variables
-from omigraph.storage import read_table
 from omigraph.subtype.methods import METHODS as SUBTYPE_METHODS
 
 Row = dict[str, Any]

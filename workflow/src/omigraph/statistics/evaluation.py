@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from omigraph.core.storage import read_table
 from omigraph.reading.annotations import survival, variables
 from omigraph.statistics.association import COLUMNS, cluster_tests
 from omigraph.statistics.curves import kaplan_meier
 from omigraph.statistics.enrichment import agreement, enrichment
 from omigraph.statistics.hazards import hazard_ratios
-from omigraph.storage import read_table
 
 Roles = Mapping[str, Sequence[str]]
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from omigraph.parallel import blocks, thread_map
+from omigraph.core.parallel import blocks, thread_map
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.statistics.association import ALPHA
 

@@ -12,9 +12,9 @@ from itertools import count, islice
 
 import numpy as np
 
-from omigraph.compiled import kernel
-from omigraph.parallel import thread_count, thread_map
-from omigraph.randomness import generator
+from omigraph.core.compiled import kernel
+from omigraph.core.parallel import thread_count, thread_map
+from omigraph.core.randomness import generator
 
 CAP = 1_000_000
 ENOUGH = 200

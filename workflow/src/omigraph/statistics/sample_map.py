@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from omigraph.preprocessing.prepared import Prepared, all_samples
-from omigraph.subtype.rivals.projection import principal_scores
+from omigraph.subtype.baselines.projection import principal_scores
 
 _AXES_PER_VIEW = 20
 _FILLING_STEPS = 40

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from omigraph.storage import read_table
+from omigraph.core.storage import read_table
 
 COLUMNS = [
     "dataset", "method", "structure", "samples", "k", "smallest_cluster", "survival_p",

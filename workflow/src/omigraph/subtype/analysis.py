@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.errors import listing
+from omigraph.core.errors import listing
 from omigraph.preprocessing.prepared import Prepared, all_samples
 from omigraph.subtype.agreement import adjusted_mutual_information, adjusted_rand
 from omigraph.subtype.base import Clustering

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from omigraph.parallel import thread_map
+from omigraph.core.parallel import thread_map
 
 NAME = "second difference"
 

@@ -14,11 +14,11 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
+from omigraph.core.parallel import threads
 from omigraph.graphs.snf import ROUNDS
-from omigraph.parallel import threads
+from omigraph.preprocessing.defaults import TOP_VARIANCE
 from omigraph.preprocessing.frames import prepare_frames
-from omigraph.settings import TOP_VARIANCE
 from omigraph.subtype.base import MAX_K
 from omigraph.subtype.running import run
 

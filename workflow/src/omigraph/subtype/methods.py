@@ -30,13 +30,13 @@ METHODS = {
     "fhclust_authors": Entry(
         "omigraph.subtype.published.authors", "FH-Clust as in its authors' script"
     ),
-    "kmeans": Entry("omigraph.subtype.rivals.kmeans", "k-means", dense=False),
+    "kmeans": Entry("omigraph.subtype.baselines.kmeans", "k-means", dense=False),
     "spectral": Entry(
-        "omigraph.subtype.rivals.spectral", "Spectral clustering", ("max_k", "neighbours")
+        "omigraph.subtype.baselines.spectral", "Spectral clustering", ("max_k", "neighbours")
     ),
-    "lracluster": Entry("omigraph.subtype.rivals.lracluster", "LRAcluster", dense=False),
-    "pins": Entry("omigraph.subtype.rivals.pins", "PINS", costly=True),
-    "snf": Entry("omigraph.subtype.rivals.snf", "SNF", ("max_k", "neighbours", "snf_rounds")),
-    "mcca": Entry("omigraph.subtype.rivals.mcca", "Sparse multiple CCA", dense=False),
-    "nemo": Entry("omigraph.subtype.rivals.nemo", "NEMO", ("max_k", "neighbours"), partial=True),
+    "lracluster": Entry("omigraph.subtype.baselines.lracluster", "LRAcluster", dense=False),
+    "pins": Entry("omigraph.subtype.baselines.pins", "PINS", costly=True),
+    "snf": Entry("omigraph.subtype.baselines.snf", "SNF", ("max_k", "neighbours", "snf_rounds")),
+    "mcca": Entry("omigraph.subtype.baselines.mcca", "Sparse multiple CCA", dense=False),
+    "nemo": Entry("omigraph.subtype.baselines.nemo", "NEMO", ("max_k", "neighbours"), partial=True),
 }

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from omigraph.randomness import subsample
+from omigraph.core.randomness import subsample
 from omigraph.subtype.base import SHOWN
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 from omigraph.preprocessing.prepared import Prepared, all_samples, complete_views
 from omigraph.subtype.base import Clustering, Method
 from omigraph.subtype.methods import METHODS

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.parallel import progress
+from omigraph.core.parallel import progress
+from omigraph.core.randomness import generator
 from omigraph.preprocessing.prepared import Prepared, all_samples
-from omigraph.randomness import generator
 from omigraph.subtype.agreement import adjusted_rand, contingency
 from omigraph.subtype.running import FEWEST_SAMPLES, filtered_views, run
 

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import linkage
 
+from omigraph.core.parallel import thread_map
+from omigraph.core.randomness import generator, subsample
 from omigraph.graphs.spectral import leading_eigenpairs, unit_rows
-from omigraph.parallel import thread_map
 from omigraph.preprocessing.prepared import Prepared, all_samples
-from omigraph.randomness import generator, subsample
 
 SAMPLES = 600
 FEWEST = 20

@@ -9,8 +9,8 @@ from omigraph.classify.splits import thinned
 from omigraph.classify.study import Study
 from omigraph.classify.uncertainty import summary
 from omigraph.classify.validation import Experiment, held_out
-from omigraph.parallel import progress
-from omigraph.randomness import generator
+from omigraph.core.parallel import progress
+from omigraph.core.randomness import generator
 
 
 def learning_curve(experiment: Experiment) -> dict[str, pd.DataFrame]:

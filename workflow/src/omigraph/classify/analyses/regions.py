@@ -13,8 +13,8 @@ import pandas as pd
 from omigraph.classify.splits import cross_validation
 from omigraph.classify.uncertainty import paired, summary
 from omigraph.classify.validation import Experiment, fold_results, held_out, joined
-from omigraph.errors import InputError
-from omigraph.parallel import progress
+from omigraph.core.errors import InputError
+from omigraph.core.parallel import progress
 from omigraph.preprocessing.prepared import Prepared
 
 INNER_FOLDS = 5

@@ -6,7 +6,7 @@ from sklearn.ensemble import RandomForestClassifier
 from omigraph.classify.base import Fit, best_class
 from omigraph.classify.baselines.concatenated import Concatenated
 from omigraph.classify.metrics import balanced_accuracy, balanced_weights
-from omigraph.randomness import generator
+from omigraph.core.randomness import generator
 
 # Features tried at a node, in multiples of the root of their number, and the smallest leaf.
 CANDIDATES = ((1, 1), (1, 5), (3, 3))

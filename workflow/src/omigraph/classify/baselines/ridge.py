@@ -15,7 +15,7 @@ from omigraph.classify.base import Fit, best_class
 from omigraph.classify.baselines.concatenated import Concatenated
 from omigraph.classify.metrics import balanced_weights
 from omigraph.classify.splits import label_share
-from omigraph.parallel import blocks, matmul, thread_map
+from omigraph.core.parallel import blocks, matmul, thread_map
 from omigraph.preprocessing.prepared import Prepared
 
 PENALTIES_PER_FEATURE = np.logspace(2, -4, 13)

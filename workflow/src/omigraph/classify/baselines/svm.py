@@ -9,9 +9,9 @@ import numpy as np
 from omigraph.classify.base import Fit
 from omigraph.classify.baselines.concatenated import Concatenated
 from omigraph.classify.kernel_machine import tuned_svm
+from omigraph.core.limits import require_memory
+from omigraph.core.parallel import thread_count
 from omigraph.graphs.distances import squared_euclidean
-from omigraph.limits import require_memory
-from omigraph.parallel import thread_count
 from omigraph.preprocessing.prepared import Prepared
 
 

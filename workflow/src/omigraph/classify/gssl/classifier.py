@@ -19,10 +19,10 @@ from omigraph.classify.gssl.kernels import Points, fused_kernel, subset
 from omigraph.classify.gssl.markers import choose_markers
 from omigraph.classify.gssl.partial import own_fits
 from omigraph.classify.gssl.predictor import Predictor
+from omigraph.core.parallel import thread_map
+from omigraph.core.randomness import generator
 from omigraph.graphs.neighbours import Graph, view_graph
-from omigraph.parallel import thread_map
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import generator
 
 MIN_BASIS, MAX_BASIS = 400, 1000
 EVIDENCE_LABELS = 400

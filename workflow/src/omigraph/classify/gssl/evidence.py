@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from omigraph.classify.gssl.kernels import KINDS, Cohort, view_kernels
-from omigraph.randomness import subsample
+from omigraph.core.randomness import subsample
 
 # Prior spreads of a log weight: shared within a view, shared within a kind, and its own.
 VIEW_SPREAD, KIND_SPREAD, OWN_SPREAD = 1.0, 0.5, 0.7

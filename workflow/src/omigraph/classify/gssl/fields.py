@@ -16,7 +16,7 @@ from omigraph.classify.gssl.markers import Markers, marker_kernel
 from omigraph.classify.gssl.readout import Standardiser, memberships
 from omigraph.classify.gssl.smoother import Smoother
 from omigraph.classify.splits import cross_validation
-from omigraph.parallel import matmul
+from omigraph.core.parallel import matmul
 
 INNER_FOLDS = 5
 ENOUGH_HELD_OUT = 400

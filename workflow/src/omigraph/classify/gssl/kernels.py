@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from omigraph.parallel import blocks, thread_map
+from omigraph.core.parallel import blocks, thread_map
 
 KINDS = ("linear", "radial", "fine graph", "broad graph")
 RADIAL_SCALE = 1.6

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from omigraph.classify.gssl.kernels import Cohort, Points
-from omigraph.parallel import blocks, thread_map
+from omigraph.core.parallel import blocks, thread_map
 
 MARKERS = 400
 SHARPNESS = 3

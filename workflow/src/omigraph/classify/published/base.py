@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from omigraph.classify.base import Classifier, Fit
+from omigraph.core.limits import require_memory
+from omigraph.core.parallel import blocks, thread_count, thread_map
 from omigraph.graphs import gaussian
-from omigraph.limits import require_memory
-from omigraph.parallel import blocks, thread_count, thread_map
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.preprocessing.selection import P_VALUE, selected_columns
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.parallel import progress
+from omigraph.core.parallel import progress
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.statistics.association import ALPHA, cluster_tests
 from omigraph.subtype.published.gini import gini_filter

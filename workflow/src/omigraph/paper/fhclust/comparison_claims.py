@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from omigraph.errors import listing
+from omigraph.core.errors import listing
 from omigraph.paper.claims import Claim
 from omigraph.paper.fhclust.results import Results, totals
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from omigraph.core.randomness import generator
 from omigraph.graphs.closure import dendrogram
 from omigraph.paper.claims import Claim
 from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import generator
 from omigraph.subtype.agreement import adjusted_rand
 from omigraph.subtype.picture import cut
 from omigraph.subtype.published.paper import consensus, similarity

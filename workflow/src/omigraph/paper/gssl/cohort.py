@@ -14,14 +14,14 @@ import pandas as pd
 from scipy.ndimage import gaussian_filter
 from scipy.special import expit, ndtri
 
-from omigraph.errors import InputError, listing
+from omigraph.core.errors import InputError, listing
+from omigraph.core.randomness import generator
+from omigraph.data.view import View
 from omigraph.paper.claims import Claim
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared, all_samples, load_views
-from omigraph.randomness import generator
 from omigraph.reading import annotations
 from omigraph.subtype.lloyd import kmeans
-from omigraph.view import View
 
 VIEWS = {"snp": "SNP", "fmri": "fMRI", "methylation": "methylation"}
 PATIENTS, CONTROLS = 80, 104

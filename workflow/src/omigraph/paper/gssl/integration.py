@@ -11,11 +11,11 @@ from matplotlib.figure import Figure
 from omigraph.classify.study import Study
 from omigraph.classify.uncertainty import paired, summary
 from omigraph.classify.validation import Experiment
+from omigraph.core.parallel import progress
 from omigraph.paper.figures import publish
 from omigraph.paper.gssl.cohort import VIEWS, Cohort
 from omigraph.paper.gssl.drawing import OUR_DEFAULT, accuracy_bars
 from omigraph.paper.gssl.toys import DEFAULT, PUBLISHED
-from omigraph.parallel import progress
 from omigraph.plots.style import INK, colours
 
 CON, DSC, HARMONIC = "Con: connected graphs", "Dsc: disconnected graphs", "Harmonic"

@@ -6,13 +6,13 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
+from omigraph.core.parallel import thread_map
+from omigraph.core.randomness import generator
 from omigraph.paper.claims import Claim
 from omigraph.paper.figures import publish
 from omigraph.paper.gssl.drawing import OUR_DEFAULT, error_lines, mean_errors
 from omigraph.paper.gssl.toys import DEFAULT, PUBLISHED, error, experiment, three_views
-from omigraph.parallel import thread_map
 from omigraph.plots.style import INK
-from omigraph.randomness import generator
 
 DECIBELS = (-10, -5, 0, 5, 10, 20)
 FOLDS = 5

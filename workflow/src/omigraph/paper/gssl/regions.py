@@ -14,11 +14,11 @@ from omigraph.classify.analyses.regions import regions
 from omigraph.classify.study import Study
 from omigraph.classify.uncertainty import summary
 from omigraph.classify.validation import Experiment
+from omigraph.core.randomness import generator
 from omigraph.paper.claims import Claim
 from omigraph.paper.gssl import region_figures
 from omigraph.paper.gssl.cohort import Cohort
 from omigraph.paper.gssl.toys import DEFAULT, PUBLISHED
-from omigraph.randomness import generator
 
 BEST = 14
 # The paper's regions, as AAL names them. It does not say which parts of the cerebellum.

@@ -13,15 +13,15 @@ from scipy.stats import ttest_1samp
 from omigraph.classify.baselines.svm import SVM
 from omigraph.classify.splits import label_share
 from omigraph.classify.validation import held_out
+from omigraph.core.parallel import thread_map
+from omigraph.core.randomness import generator
 from omigraph.graphs.distances import squared_euclidean
 from omigraph.graphs.gaussian import connected_bandwidth, gaussian_graph
 from omigraph.paper.claims import Claim
 from omigraph.paper.figures import publish
 from omigraph.paper.gssl.drawing import OUR_DEFAULT, error_lines, mean_errors
 from omigraph.paper.gssl.toys import DEFAULT, NO_T_TEST, PUBLISHED, error, experiment, two_spirals
-from omigraph.parallel import thread_map
 from omigraph.plots.style import PALETTE
-from omigraph.randomness import generator
 
 NOISE = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0)
 FEW, MANY = [10, 20, 25], [80, 90]

@@ -8,9 +8,9 @@ import pandas as pd
 
 from omigraph.classify.study import Study
 from omigraph.classify.validation import Experiment
+from omigraph.data.view import View
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.view import View
 
 DEFAULT = "gssl"
 PUBLISHED = "gssl_paper"

@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from omigraph.parallel import progress, thread_map
+from omigraph.core.parallel import progress, thread_map
+from omigraph.core.randomness import generator
 from omigraph.preprocessing.prepared import Prepared, all_samples
-from omigraph.randomness import generator
 from omigraph.statistics.association import ALPHA, cluster_tests
 from omigraph.statistics.curves import kaplan_meier
 from omigraph.statistics.hypotheses import NotTestable, logrank

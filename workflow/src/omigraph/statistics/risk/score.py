@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from omigraph.compiled import kernel
-from omigraph.parallel import blocks, matmul, thread_map
+from omigraph.core.compiled import kernel
+from omigraph.core.parallel import blocks, matmul, thread_map
 
 PENALTY = 4.0  # The prior belief that the views explain a fifth of the residuals' variance.
 _BLOCK = 128

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.special import expit
 
+from omigraph.core.parallel import blocks, matmul, thread_map
 from omigraph.graphs.spectral import spectrum, unit_rows
-from omigraph.parallel import blocks, matmul, thread_map
 from omigraph.subtype.fhclust.memberships import BLOCK
 from omigraph.subtype.fhclust.relation import Relation, landmarks
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from omigraph.core.parallel import blocks, matmul, thread_map
 from omigraph.graphs.lukasiewicz import quantise
 from omigraph.graphs.spectral import leading_eigenpairs
-from omigraph.parallel import blocks, matmul, thread_map
 from omigraph.preprocessing.prepared import Prepared
 
 AXES = 50

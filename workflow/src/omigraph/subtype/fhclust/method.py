@@ -12,9 +12,9 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
+from omigraph.core.randomness import generator
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import generator
 from omigraph.subtype.base import MAX_K, Clustering, Picture, candidates
 from omigraph.subtype.fhclust.consensus import Consensus, consensus
 from omigraph.subtype.fhclust.number import FINER, choose, separation

@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from omigraph.core.parallel import blocks, thread_map
+from omigraph.core.storage import load_arrays
 from omigraph.graphs.lukasiewicz import mean_absolute_difference, quantise
-from omigraph.parallel import blocks, thread_map
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.storage import load_arrays
 from omigraph.subtype.fhclust.memberships import BLOCK, memberships
 
 LANDMARKS = 1000

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from omigraph.core.limits import require_memory
 from omigraph.graphs.closure import compose, dendrogram
 from omigraph.graphs.distances import squared_euclidean
 from omigraph.graphs.lukasiewicz import lukasiewicz
-from omigraph.limits import require_memory
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.subtype.base import Clustering, candidates
 from omigraph.subtype.published.cutting import cut_consensus, dispersion_elbow

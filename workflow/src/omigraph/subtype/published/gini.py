@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from omigraph.parallel import thread_count, thread_map
+from omigraph.core.parallel import thread_count, thread_map
+from omigraph.core.randomness import generator
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import generator
 
 TREES = 500
 _BATCH = 20

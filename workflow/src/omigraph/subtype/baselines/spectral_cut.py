@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from omigraph.core.randomness import generator
 from omigraph.graphs.spectral import scaled_eigengaps, spectrum, unit_rows
-from omigraph.randomness import generator
 from omigraph.subtype.base import Clustering, Picture, candidates
 from omigraph.subtype.lloyd import kmeans
 from omigraph.subtype.picture import shown_rows

@@ -13,8 +13,8 @@ import numpy as np
 from omigraph.graphs.spectral import unit_rows
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.subtype.base import Clustering
+from omigraph.subtype.baselines.projection import MAX_DIMENSION, by_silhouette, principal_scores
 from omigraph.subtype.elbow import elbow
-from omigraph.subtype.rivals.projection import MAX_DIMENSION, by_silhouette, principal_scores
 
 L1_BOUND = 4.0
 ROUNDS = 25

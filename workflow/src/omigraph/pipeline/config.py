@@ -11,7 +11,7 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 
-from omigraph.errors import InputError, suggestion
+from omigraph.core.errors import InputError, suggestion
 
 RESERVED = ("paper", "provenance", "report.html", "summary")
 _NAME = re.compile(r"\w([\w .+-]*[\w+-])?")

@@ -6,7 +6,7 @@ from typing import Any
 from omigraph.graphs.snf import ROUNDS, fused_network
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.subtype.base import Clustering
-from omigraph.subtype.rivals.spectral_cut import spectral_cut
+from omigraph.subtype.baselines.spectral_cut import spectral_cut
 
 
 def cluster(

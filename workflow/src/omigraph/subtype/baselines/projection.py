@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from omigraph.core.limits import require_memory
+from omigraph.core.parallel import matmul, thread_map
+from omigraph.core.randomness import generator
 from omigraph.graphs.distances import squared_euclidean
 from omigraph.graphs.spectral import leading_eigenpairs
-from omigraph.limits import require_memory
-from omigraph.parallel import matmul, thread_map
-from omigraph.randomness import generator
 from omigraph.subtype.base import Clustering, Picture, candidates
 from omigraph.subtype.lloyd import kmeans, lloyd
 from omigraph.subtype.picture import shown_rows

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from omigraph.core.randomness import generator
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import generator
 from omigraph.subtype.base import Clustering, candidates
+from omigraph.subtype.baselines.projection import guided_kmeans, nearness, principal_scores
 from omigraph.subtype.elbow import NAME, elbow
-from omigraph.subtype.rivals.projection import guided_kmeans, nearness, principal_scores
 
 
 def cluster(

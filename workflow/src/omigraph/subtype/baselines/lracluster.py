@@ -11,8 +11,8 @@ import numpy as np
 
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.subtype.base import Clustering
+from omigraph.subtype.baselines.projection import MAX_DIMENSION, by_silhouette, principal_scores
 from omigraph.subtype.elbow import elbow
-from omigraph.subtype.rivals.projection import MAX_DIMENSION, by_silhouette, principal_scores
 
 
 def cluster(

@@ -12,15 +12,15 @@ from typing import Any
 
 import numpy as np
 
+from omigraph.core.limits import require_memory
+from omigraph.core.parallel import thread_map
+from omigraph.core.randomness import generator
 from omigraph.graphs.closure import dendrogram
-from omigraph.limits import require_memory
-from omigraph.parallel import thread_map
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.randomness import generator
 from omigraph.subtype.agreement import adjusted_rand, contingency
 from omigraph.subtype.base import Clustering, Picture, candidates
+from omigraph.subtype.baselines.projection import guided_kmeans, principal_scores
 from omigraph.subtype.picture import cut, shown_rows
-from omigraph.subtype.rivals.projection import guided_kmeans, principal_scores
 
 PERTURBATIONS = 20
 COMPONENTS = 200

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from omigraph.core.limits import require_memory
 from omigraph.graphs.distances import squared_euclidean
 from omigraph.graphs.snf import affinity, neighbour_count
-from omigraph.limits import require_memory
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.subtype.base import Clustering
-from omigraph.subtype.rivals.spectral_cut import spectral_cut
+from omigraph.subtype.baselines.spectral_cut import spectral_cut
 
 NEIGHBOURS = 20
 

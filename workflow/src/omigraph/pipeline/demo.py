@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from omigraph.randomness import generator
+from omigraph.core.randomness import generator
 from omigraph.simulate import cohort
 
 

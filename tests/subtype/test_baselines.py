@@ -8,14 +8,14 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.metrics import pair_confusion_matrix
 
-from omigraph.errors import InputError
-from omigraph.parallel import threads
+from omigraph.core.errors import InputError
+from omigraph.core.parallel import threads
 from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.simulate import cohort
 from omigraph.subtype.agreement import adjusted_rand
-from omigraph.subtype.rivals import lracluster, mcca, pins
-from omigraph.subtype.rivals.projection import guided_kmeans, principal_scores
+from omigraph.subtype.baselines import lracluster, mcca, pins
+from omigraph.subtype.baselines.projection import guided_kmeans, principal_scores
 from omigraph.subtype.running import run
 
 RIVALS = ["kmeans", "spectral", "lracluster", "pins", "snf", "mcca", "nemo"]

@@ -12,9 +12,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from omigraph.errors import InputError
-from omigraph.logs import ERROR_MARK, USAGE_MARK
-from omigraph.parallel import threads
+from omigraph.core.errors import InputError
+from omigraph.core.parallel import threads
+from omigraph.pipeline.logs import ERROR_MARK, USAGE_MARK
 
 logger = logging.getLogger("omigraph")
 

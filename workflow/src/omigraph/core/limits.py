@@ -2,7 +2,7 @@
 
 import os
 
-from omigraph.errors import InputError
+from omigraph.core.errors import InputError
 
 GIB = 2**30
 

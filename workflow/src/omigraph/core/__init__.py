@@ -1,0 +1,1 @@
+"""What every layer uses: errors, threads, random streams, settings and storage."""

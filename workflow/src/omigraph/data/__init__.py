@@ -1,0 +1,1 @@
+"""Views, and the dataset that holds them."""
