@@ -26,8 +26,8 @@ from omigraph.classify.metrics import balanced_accuracy, calibration_error
 from omigraph.classify.model import Model
 from omigraph.classify.running import build
 from omigraph.classify.splits import Split, label_share
-from omigraph.classify.study import Study
-from omigraph.classify.validation import held_out
+from omigraph.classify.validation.folds import held_out
+from omigraph.classify.validation.study import Study
 from omigraph.core.parallel import thread_map, threads
 from omigraph.core.randomness import generator
 from omigraph.data.view import View

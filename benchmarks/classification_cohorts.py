@@ -9,8 +9,8 @@ import pandas as pd
 from benchmarks.cohorts import prepared_views, sample_table
 from omigraph import GSSL
 from omigraph.classify.metrics import balanced_accuracy
-from omigraph.classify.study import Study
-from omigraph.classify.validation import Experiment
+from omigraph.classify.validation.folds import Experiment
+from omigraph.classify.validation.study import Study
 from omigraph.core.randomness import generator
 from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepared import Prepared, all_samples

@@ -7,10 +7,10 @@ Ridge is cross-validated on 60 simulated samples, and its interval is held again
 import numpy as np
 import pandas as pd
 
-from omigraph.classify.scoring import scores
-from omigraph.classify.study import Study
-from omigraph.classify.uncertainty import paired
-from omigraph.classify.validation import Experiment
+from omigraph.classify.validation.folds import Experiment
+from omigraph.classify.validation.scoring import scores
+from omigraph.classify.validation.study import Study
+from omigraph.classify.validation.uncertainty import paired
 from omigraph.core.randomness import generator
 from omigraph.data.view import View
 from omigraph.preprocessing.prepare import prepare

@@ -1,7 +1,7 @@
 from importlib import import_module
 
-from omigraph.classify.loading import load_experiment
 from omigraph.classify.methods import ANALYSES
+from omigraph.classify.validation.loading import load_experiment
 from omigraph.core.storage import write_table
 from omigraph.pipeline.job import job
 

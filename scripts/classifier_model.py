@@ -1,6 +1,6 @@
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.model import Model
-from omigraph.classify.study import load_study
+from omigraph.classify.validation.study import load_study
 from omigraph.graphs.neighbours import load_graphs
 from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import load_views

@@ -1,7 +1,7 @@
 import numpy as np
 
-from omigraph.classify.comparison import comparisons
-from omigraph.classify.study import load_study
+from omigraph.classify.validation.comparison import comparisons
+from omigraph.classify.validation.study import load_study
 from omigraph.core.storage import load_arrays, read_table, write_table
 from omigraph.pipeline.job import job
 

@@ -1,6 +1,6 @@
-from omigraph.classify.loading import load_experiment
-from omigraph.classify.results import method_tables
-from omigraph.classify.validation import fold_results
+from omigraph.classify.validation.folds import fold_results
+from omigraph.classify.validation.loading import load_experiment
+from omigraph.classify.validation.results import method_tables
 from omigraph.core.storage import load_arrays, write_table
 from omigraph.pipeline.job import job
 

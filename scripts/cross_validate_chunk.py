@@ -1,5 +1,5 @@
-from omigraph.classify.loading import load_experiment
-from omigraph.classify.validation import fold_results
+from omigraph.classify.validation.folds import fold_results
+from omigraph.classify.validation.loading import load_experiment
 from omigraph.core.storage import save_arrays
 from omigraph.pipeline.job import job
 

@@ -1,5 +1,5 @@
-from omigraph.classify.features import feature_table
-from omigraph.classify.study import load_study
+from omigraph.classify.validation.features import feature_table
+from omigraph.classify.validation.study import load_study
 from omigraph.core.storage import write_table
 from omigraph.pipeline.job import job
 from omigraph.preprocessing.prepared import all_samples, load_views

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from omigraph.classify.comparison import summary_row
+from omigraph.classify.validation.comparison import summary_row
 from omigraph.core.storage import write_table
 from omigraph.pipeline.job import job
 

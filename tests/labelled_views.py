@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from omigraph.classify.study import Study
+from omigraph.classify.validation.study import Study
 from omigraph.preprocessing.prepared import Prepared
 
 

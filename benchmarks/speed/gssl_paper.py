@@ -12,8 +12,8 @@ from scipy import stats
 
 from benchmarks import plain_gssl
 from benchmarks.speed.case import Case, Timed
-from omigraph.classify.study import Study
-from omigraph.classify.validation import Experiment
+from omigraph.classify.validation.folds import Experiment
+from omigraph.classify.validation.study import Study
 from omigraph.core.parallel import blocks
 from omigraph.core.randomness import generator
 from omigraph.data.view import View

@@ -5,12 +5,12 @@ import pytest
 from scipy import stats
 
 from labelled_views import planted, study_of
-from omigraph.classify.analyses.labels import learning_curve, permutation, shuffled
-from omigraph.classify.analyses.regions import regions
-from omigraph.classify.analyses.views import graph_types, view_ablation, view_subsets
-from omigraph.classify.features import feature_table
-from omigraph.classify.uncertainty import summary
-from omigraph.classify.validation import Experiment
+from omigraph.classify.validation.analyses.labels import learning_curve, permutation, shuffled
+from omigraph.classify.validation.analyses.regions import regions
+from omigraph.classify.validation.analyses.views import graph_types, view_ablation, view_subsets
+from omigraph.classify.validation.features import feature_table
+from omigraph.classify.validation.folds import Experiment
+from omigraph.classify.validation.uncertainty import summary
 from omigraph.core.errors import InputError
 
 

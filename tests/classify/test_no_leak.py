@@ -8,8 +8,8 @@ import pytest
 from labelled_views import planted, study_of, view
 from omigraph.classify.methods import METHODS
 from omigraph.classify.running import build
-from omigraph.classify.uncertainty import summary
-from omigraph.classify.validation import Experiment, held_out
+from omigraph.classify.validation.folds import Experiment, held_out
+from omigraph.classify.validation.uncertainty import summary
 from omigraph.preprocessing.selection import selected_columns
 
 pytestmark = pytest.mark.usefixtures("small_forests")

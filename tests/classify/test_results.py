@@ -8,11 +8,11 @@ import pytest
 from sklearn import metrics
 
 from labelled_views import planted, study_of, view
-from omigraph.classify.comparison import comparisons
 from omigraph.classify.methods import METHODS, TABLES
-from omigraph.classify.results import LACKS_VIEW, method_tables
 from omigraph.classify.running import build
-from omigraph.classify.validation import fold_results
+from omigraph.classify.validation.comparison import comparisons
+from omigraph.classify.validation.folds import fold_results
+from omigraph.classify.validation.results import LACKS_VIEW, method_tables
 from omigraph.core.errors import InputError
 from omigraph.core.parallel import threads
 from omigraph.core.storage import load_arrays, save_arrays

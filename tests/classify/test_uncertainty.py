@@ -5,7 +5,7 @@ from benchmarks import intervals
 from scipy import stats
 
 from labelled_views import study_of
-from omigraph.classify.uncertainty import paired, summary
+from omigraph.classify.validation.uncertainty import paired, summary
 
 
 def predictions(study, right):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from omigraph.classify.study import Study
+from omigraph.classify.validation.study import Study
 from omigraph.core.errors import InputError
 from omigraph.paper.gssl import integration_claims, multiview, spirals
 from omigraph.paper.gssl.cohort import simulated_cohort

@@ -38,7 +38,7 @@ class Analysis:
 
 _BASELINES = "omigraph.classify.baselines"
 _PUBLISHED = "omigraph.classify.published"
-_ANALYSES = "omigraph.classify.analyses"
+_ANALYSES = "omigraph.classify.validation.analyses"
 _published = partial(
     Entry, cost={"raw": 0.01, "pairs": 5}, settings=("selection",), features="all", dense=True
 )

@@ -8,7 +8,7 @@ import pandas as pd
 
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.model import Model
-from omigraph.classify.study import Study
+from omigraph.classify.validation.study import Study
 from omigraph.core.errors import listing
 from omigraph.core.storage import read_table
 from omigraph.graphs.neighbours import load_graphs

@@ -8,9 +8,9 @@ from textwrap import fill
 import pandas as pd
 from matplotlib.figure import Figure
 
-from omigraph.classify.study import Study
-from omigraph.classify.uncertainty import paired, summary
-from omigraph.classify.validation import Experiment
+from omigraph.classify.validation.folds import Experiment
+from omigraph.classify.validation.study import Study
+from omigraph.classify.validation.uncertainty import paired, summary
 from omigraph.core.parallel import progress
 from omigraph.paper.figures import publish
 from omigraph.paper.gssl.cohort import VIEWS, Cohort

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from omigraph.classify.analyses.regions import regions
-from omigraph.classify.study import Study
-from omigraph.classify.uncertainty import summary
-from omigraph.classify.validation import Experiment
+from omigraph.classify.validation.analyses.regions import regions
+from omigraph.classify.validation.folds import Experiment
+from omigraph.classify.validation.study import Study
+from omigraph.classify.validation.uncertainty import summary
 from omigraph.core.randomness import generator
 from omigraph.paper.claims import Claim
 from omigraph.paper.gssl import region_figures

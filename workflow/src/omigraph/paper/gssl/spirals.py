@@ -12,7 +12,7 @@ from scipy.stats import ttest_1samp
 
 from omigraph.classify.baselines.svm import SVM
 from omigraph.classify.splits import label_share
-from omigraph.classify.validation import held_out
+from omigraph.classify.validation.folds import held_out
 from omigraph.core.parallel import thread_map
 from omigraph.core.randomness import generator
 from omigraph.graphs.distances import squared_euclidean

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.classify.study import Study
-from omigraph.classify.validation import Experiment
+from omigraph.classify.validation.folds import Experiment
+from omigraph.classify.validation.study import Study
 from omigraph.data.view import View
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from omigraph.classify import metrics
-from omigraph.classify.study import Study
-from omigraph.classify.uncertainty import effective_size, summary, wilson
-from omigraph.classify.validation import evidence
+from omigraph.classify.validation.folds import evidence
+from omigraph.classify.validation.study import Study
+from omigraph.classify.validation.uncertainty import effective_size, summary, wilson
 
 ROC_POINTS = 200
 

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from omigraph.classify.splits import cross_validation
-from omigraph.classify.uncertainty import paired, summary
-from omigraph.classify.validation import Experiment, fold_results, held_out, joined
+from omigraph.classify.validation.folds import Experiment, fold_results, held_out, joined
+from omigraph.classify.validation.uncertainty import paired, summary
 from omigraph.core.errors import InputError
 from omigraph.core.parallel import progress
 from omigraph.preprocessing.prepared import Prepared

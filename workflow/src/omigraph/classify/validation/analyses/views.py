@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from omigraph.classify.uncertainty import paired, summary
-from omigraph.classify.validation import Experiment
+from omigraph.classify.validation.folds import Experiment
+from omigraph.classify.validation.uncertainty import paired, summary
 from omigraph.preprocessing.prepared import Prepared, all_samples
 
 

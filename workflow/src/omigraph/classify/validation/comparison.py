@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from omigraph.classify.study import Study
-from omigraph.classify.uncertainty import paired
+from omigraph.classify.validation.study import Study
+from omigraph.classify.validation.uncertainty import paired
 from omigraph.core.storage import read_table
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from omigraph.classify.validation import evidence
+from omigraph.classify.validation.folds import evidence
 
 SLOPE_PENALTY = 1.0
 NEWTON_STEPS = 25

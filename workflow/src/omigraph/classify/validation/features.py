@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import fdtrc
 from scipy.stats import false_discovery_control
 
-from omigraph.classify.study import Study
+from omigraph.classify.validation.study import Study
 from omigraph.preprocessing.defaults import TOP_VARIANCE
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.preprocessing.selection import degrees_of_freedom, f_statistics, strongest

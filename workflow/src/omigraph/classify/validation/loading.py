@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from omigraph.classify.study import load_study
-from omigraph.classify.validation import Experiment
+from omigraph.classify.validation.folds import Experiment
+from omigraph.classify.validation.study import load_study
 from omigraph.graphs.neighbours import load_graphs
 from omigraph.preprocessing.prepared import all_samples, load_views
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from omigraph.classify.splits import thinned
-from omigraph.classify.study import Study
-from omigraph.classify.uncertainty import summary
-from omigraph.classify.validation import Experiment, held_out
+from omigraph.classify.validation.folds import Experiment, held_out
+from omigraph.classify.validation.study import Study
+from omigraph.classify.validation.uncertainty import summary
 from omigraph.core.parallel import progress
 from omigraph.core.randomness import generator
 

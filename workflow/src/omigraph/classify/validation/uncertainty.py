@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import ndtri, stdtr, stdtrit
 
 from omigraph.classify.metrics import balanced_weights
-from omigraph.classify.study import Study
+from omigraph.classify.validation.study import Study
 
 QUANTILE = 0.975
 

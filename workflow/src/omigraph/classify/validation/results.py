@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.classify import scoring
 from omigraph.classify.base import Classifier, Fit
-from omigraph.classify.confidence import margin_rating
-from omigraph.classify.study import Study
-from omigraph.classify.validation import answers, evidence, held_out, joined
+from omigraph.classify.validation import scoring
+from omigraph.classify.validation.confidence import margin_rating
+from omigraph.classify.validation.folds import answers, evidence, held_out, joined
+from omigraph.classify.validation.study import Study
 
 DOUBT_CONFIDENCE = 0.8
 LACKS_VIEW = "lacks a view, and this method needs them all"

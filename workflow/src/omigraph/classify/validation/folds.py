@@ -16,7 +16,7 @@ from omigraph.classify.base import Classifier, Fit
 from omigraph.classify.methods import BATCH
 from omigraph.classify.running import build
 from omigraph.classify.splits import Split
-from omigraph.classify.study import Study
+from omigraph.classify.validation.study import Study
 from omigraph.core.errors import InputError
 from omigraph.core.parallel import blocks, progress
 from omigraph.preprocessing.prepared import Prepared
