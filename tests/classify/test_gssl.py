@@ -14,7 +14,6 @@ from omigraph.classify.gssl import evidence
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.gssl.kernels import view_kernels
 from omigraph.classify.gssl.markers import explained
-from omigraph.classify.gssl.smoother import Smoother
 from omigraph.graphs import neighbours
 
 
@@ -24,18 +23,12 @@ def few(y, each):
     return np.where(turn <= each, y, -1)
 
 
-def test_the_smoother_is_kernel_ridge_and_leaves_out_as_refitting_does():
+def test_clear_classes_with_more_labels_than_the_basis_holds():
     rng = np.random.default_rng(0)
-    points, targets = rng.normal(size=(30, 60)), rng.normal(size=(30, 2))
-    kernel = points @ points.T / 60
-    smoother = Smoother(kernel, kernel, 0.3)
-    dual = smoother.dual(targets)
-    assert np.allclose(dual, np.linalg.solve(kernel + 0.3 * np.eye(30), targets), atol=0.02)
-    refitted = [
-        kernel[out, rest] @ np.linalg.solve(kernel[rest][:, rest] + 0.3 * np.eye(29), targets[rest])
-        for out, rest in enumerate(~np.eye(30, dtype=bool))
-    ]
-    assert np.allclose(smoother.left_out(targets, dual), refitted, atol=0.02)
+    y = np.arange(1500) % 5
+    views = [view(n, rng.normal(size=(5, 200))[y] + rng.normal(size=(1500, 200))) for n in "abc"]
+    fit = DefaultGSSL(views, {}, 0).fit(np.where(rng.random(1500) < 0.8, y, -1), 5)
+    assert np.array_equal(fit.predicted, y)
 
 
 def test_the_kernel_weights_maximise_the_posterior():

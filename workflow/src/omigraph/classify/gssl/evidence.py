@@ -15,6 +15,8 @@ KIND_SHARES = np.array([3, 2, 1, 1]) / 7
 # A view that spreads evenly over this many dimensions starts with half the weight.
 DIFFUSE_DIMENSIONS = 500
 DIMENSION_SAMPLES = 200
+# Labels that the kernels explain perfectly would take the noise to 0, and the fit past precision.
+LEAST_NOISE = 1e-4
 MAX_STEPS = 30
 TOLERANCE = 0.03
 
@@ -76,7 +78,7 @@ def kernel_weights(
     def derivatives(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         # The curvature is the average information of restricted maximum likelihood.
         covariance = np.tensordot(weights, parts, 1) + 1
-        covariance.flat[:: n + 1] += 1e-4 * weights.sum()
+        covariance.flat[:: n + 1] += LEAST_NOISE * weights.sum()
         inverse = lapack.dpotri(np.linalg.cholesky(covariance).T)[0]
         inverse += np.triu(inverse, 1).T
         dual = inverse @ targets
@@ -85,4 +87,5 @@ def kernel_weights(
         return slope / 2, np.tensordot(pulls, inverse @ pulls, ((1, 2), (1, 2))) / 2
 
     weights = most_probable(derivatives, *prior(trust))
-    return weights[:-1].reshape(len(labelled), len(KINDS)), float(weights[-1])
+    noise = weights[-1] + LEAST_NOISE * weights.sum()
+    return weights[:-1].reshape(len(labelled), len(KINDS)), float(noise)

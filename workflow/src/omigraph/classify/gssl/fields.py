@@ -14,14 +14,15 @@ from omigraph.classify.base import UNLABELLED
 from omigraph.classify.gssl.kernels import Cohort, subset
 from omigraph.classify.gssl.markers import Markers, marker_kernel
 from omigraph.classify.gssl.readout import Standardiser, memberships
-from omigraph.classify.gssl.smoother import Smoother
 from omigraph.classify.splits import cross_validation
 from omigraph.core.parallel import matmul
+from omigraph.core.ridge import Ridge
 
 INNER_FOLDS = 5
 ENOUGH_HELD_OUT = 400
 MARKER_NOISE = 0.5
 SPREAD_ROUNDS = 3
+JITTER = 1e-3
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,14 @@ class Labels:
         return Field(fields[0].dual, scores)
 
 
+def kernel_ridge(kernel: np.ndarray, within_basis: np.ndarray, noise: float) -> Ridge:
+    """Nystrom kernel ridge: minimises |Y - K a|^2 + noise a' K_basis a, for K samples by basis."""
+    penalty = noise * within_basis.astype(float)
+    # The kernels come in single precision, so their smallest eigenvalues may be below 0.
+    penalty.flat[:: len(penalty) + 1] += JITTER * penalty.diagonal().mean()
+    return Ridge(kernel, penalty)
+
+
 def labelled_fields(
     kernel: np.ndarray, basis: np.ndarray, noise: float, labels: Labels
 ) -> list[Field]:
@@ -102,7 +111,7 @@ def spread_field(
     No sample votes for itself, so a first guess survives only where its surroundings agree.
     """
     # Soft classes are less sure than labels.
-    smoother = Smoother(kernel, kernel[basis], 2 * noise + 0.6)
+    ridge = kernel_ridge(kernel, kernel[basis], 2 * noise + 0.6)
     first = Standardiser.of(labels.joined(starts).scores)
     fields = []
     for start, y in zip(starts, labels.labellings, strict=True):
@@ -112,8 +121,8 @@ def spread_field(
             soft = memberships(standard, shares)
             soft[rows] = known
             shares = soft.mean(axis=0)
-            dual = smoother.dual(soft - shares)
-            scores = smoother.left_out(soft - shares, dual)
+            dual = ridge.coefficients(soft - shares)
+            scores = ridge.left_out(soft - shares, dual)
             standard = Standardiser.of(scores)(scores)
         alone = _alone(y)
         scores[alone] = kernel[alone] @ dual
@@ -126,12 +135,12 @@ def _fit(
 ) -> Field:
     """Only the fit to all labels scores its labelled samples by leaving them out."""
     rows, targets, _ = labels.targets(y)
-    smoother = Smoother(kernel[rows], kernel[basis], noise)
-    dual = smoother.dual(targets)
+    ridge = kernel_ridge(kernel[rows], kernel[basis], noise)
+    dual = ridge.coefficients(targets)
     scores = (kernel @ dual.astype(np.float32)).astype(float)
     if y is labels.y:
         shared = ~_alone(y)[rows]
-        scores[rows[shared]] = smoother.left_out(targets, dual)[shared]
+        scores[rows[shared]] = ridge.left_out(targets, dual)[shared]
     return Field(dual, scores)
 
 
