@@ -1,14 +1,12 @@
 """Prints config/README.md from the schemas: python docs/config_reference.py > config/README.md"""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import yaml
 
-from omigraph.pipeline.config import load_schema
+from omigraph.pipeline.schema import PER_DATASET, config_schema
 
-SCHEMA = Path(__file__).parents[1] / "workflow/schemas/config.schema.yaml"
 HEAD = """\
 # Configuration
 
@@ -32,7 +30,7 @@ subtype:
 
 [docs/inputs.md](../docs/inputs.md) has a snippet for each file format. In this folder,
 `config.yaml` is the demo, `tcga.yaml` holds the FH-Clust paper's ten cohorts, and `mcic.yaml` is a
-template for the GSSL paper's cohort. The tables below are made from `workflow/schemas` by
+template for the GSSL paper's cohort. The tables below are made from the schema by
 `docs/config_reference.py`.
 """
 Schema = dict[str, Any]
@@ -72,8 +70,10 @@ def row(key: str, entry: Schema) -> str:
 
 
 def page() -> str:
-    keys = load_schema(SCHEMA)["properties"]
+    keys = config_schema()["properties"]
     sections = {"`datasets.<name>`": keys.pop("datasets")["additionalProperties"]}
+    for name in PER_DATASET:  # Their keys are listed once, in their own sections.
+        del sections["`datasets.<name>`"]["properties"][name]["properties"]
     sections |= {f"`{key}`": keys.pop(key) for key in list(keys) if "properties" in keys[key]}
     sections["Top level"] = {"properties": keys}
     lines = [HEAD]

@@ -3,7 +3,6 @@
 import json
 import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,8 +16,6 @@ from omigraph.reading.annotations import load_sheet, save_sheet
 from omigraph.reading.cohort import view_of
 from omigraph.reading.sheet import build_sheet
 from omigraph.reading.views import read_view
-
-SCHEMA = Path(__file__).parents[1] / "workflow/schemas/config.schema.yaml"
 
 
 @dataclass
@@ -45,7 +42,7 @@ def read(views, **settings):
         views = {"v": views}
     views = {name: v if isinstance(v, dict) else {"path": v} for name, v in views.items()}
     given = json.loads(json.dumps({"views": views, **settings}, default=str))
-    dataset = resolve({"datasets": {"d": given}}, SCHEMA)["datasets"]["d"]
+    dataset = resolve({"datasets": {"d": given}})["datasets"]["d"]
     dataset["regress_out"] = regressed(dataset)
     raws = [read_view(name, view) for name, view in dataset["views"].items()]
     with tempfile.TemporaryDirectory() as folder:

@@ -4,10 +4,10 @@ import pytest
 import yaml
 
 from omigraph.core.errors import InputError
-from omigraph.pipeline.config import load_schema, resolve
+from omigraph.pipeline.config import resolve
+from omigraph.pipeline.schema import config_schema
 
 ROOT = Path(__file__).parents[2]
-SCHEMA = ROOT / "workflow/schemas/config.schema.yaml"
 
 
 def config(view=None, top=None, **dataset):
@@ -16,11 +16,11 @@ def config(view=None, top=None, **dataset):
 
 
 def test_views_alone_are_enough():
-    resolved = resolve(config(), SCHEMA)
+    resolved = resolve(config())
     assert resolved["datasets"]["mine"]["tasks"] == ["subtype"]
     assert resolved["subtype"]["methods"] == ["fhclust"]
     assert resolved["classify"]["methods"] == ["gssl", "ridge"]
-    assert resolve(resolved, SCHEMA) == resolved
+    assert resolve(resolved) == resolved
 
 
 @pytest.mark.parametrize(
@@ -39,13 +39,13 @@ def test_views_alone_are_enough():
 )
 def test_a_fault_gets_one_line(given, words):
     with pytest.raises(InputError, match=words) as raised:
-        resolve(given, SCHEMA)
+        resolve(given)
     assert "\n" not in str(raised.value)
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("config/*.yaml")), ids=lambda path: path.name)
 def test_shipped_configs_are_valid(path):
-    assert resolve(yaml.safe_load(path.read_text()), SCHEMA)["datasets"]
+    assert resolve(yaml.safe_load(path.read_text()))["datasets"]
 
 
 def test_every_key_is_described_and_unknown_keys_are_refused():
@@ -61,4 +61,4 @@ def test_every_key_is_described_and_unknown_keys_are_refused():
             for part in ("additionalProperties", "items", "oneOf", "anyOf"):
                 check(node.get(part), place)
 
-    check(load_schema(SCHEMA), "config")
+    check(config_schema(), "config")

@@ -34,7 +34,7 @@ def checked_config(given):
         update_config(base, given)
         given = base
     try:
-        return resolve(given, ROOT / "workflow" / "schemas" / "config.schema.yaml")
+        return resolve(given)
     except InputError as error:
         raise WorkflowError(str(error)) from None
 

@@ -3,15 +3,14 @@
 import copy
 import re
 from collections.abc import Mapping
-from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
-import yaml
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 
 from omigraph.core.errors import InputError, suggestion
+from omigraph.pipeline.schema import config_schema
 
 RESERVED = ("paper", "provenance", "report.html", "summary")
 _NAME = re.compile(r"\w([\w .+-]*[\w+-])?")
@@ -26,9 +25,9 @@ _TYPES = {
 }
 
 
-def resolve(config: Mapping[str, Any], schema_path: Path) -> dict[str, Any]:
+def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
     """A complete copy of the config. Raises InputError, with a line for each fault."""
-    schema = load_schema(schema_path)
+    schema = config_schema()
     resolved = _plain(config)
     if faults := [_explain(error) for error in Draft202012Validator(schema).iter_errors(resolved)]:
         raise InputError("\n".join(dict.fromkeys(faults)))
@@ -44,30 +43,6 @@ def resolve(config: Mapping[str, Any], schema_path: Path) -> dict[str, Any]:
                 + suggestion(view, dataset["views"])
             )
     return resolved
-
-
-def load_schema(path: Path) -> dict[str, Any]:
-    """The schema, with every `$ref` replaced by what it names."""
-
-    def inline(node: Any, home: Path) -> Any:
-        if isinstance(node, list):
-            return [inline(item, home) for item in node]
-        if not isinstance(node, dict):
-            return node
-        own = {key: inline(value, home) for key, value in node.items() if key != "$ref"}
-        if "$ref" not in node:
-            return own
-        name, _, pointer = node["$ref"].partition("#")
-        home = home.with_name(name) if name else home
-        target = reduce(dict.__getitem__, pointer.split("/")[1:], _read(home))
-        return {**inline(target, home), **own}
-
-    return inline(_read(path), path)
-
-
-@cache
-def _read(path: Path) -> dict[str, Any]:
-    return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 def _plain(node: Any) -> Any:

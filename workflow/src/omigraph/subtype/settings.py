@@ -1,0 +1,59 @@
+"""The config's `subtype` section."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from omigraph.core.settings import setting
+from omigraph.subtype.methods import METHODS
+
+
+@dataclass(frozen=True)
+class SubtypeSettings:
+    """How subtypes are found."""
+
+    methods: tuple[str, ...] = setting(
+        ("fhclust",),
+        "The methods to run on each dataset. The report leads with the first.",
+        choices=METHODS,
+        minItems=1,
+    )
+    k: int | Literal["auto"] = setting(
+        "auto", "The number of subtypes, or `auto` to let each method choose.", minimum=2
+    )
+    max_k: int = setting(15, "The largest number of subtypes that a method may choose.", minimum=2)
+    resamples: int | None = setting(
+        None,
+        "How often a method is run again on 80% of the samples, to measure stability; 0 for never. "
+        "Unset means 20, but 0 for `pins`, which is slow.",
+        minimum=0,
+    )
+    chunks: int = setting(
+        1, "The number of jobs that share a method's resamples. It changes no result.", minimum=1
+    )
+    null_draws: int = setting(
+        199,
+        "How many datasets without clusters are drawn, to test whether there are clusters.",
+        minimum=99,
+    )
+    gini_filter: tuple[str, ...] = setting(
+        (),
+        "The methods whose views first lose the features that an unsupervised random forest of 500 "
+        "trees never uses.",
+        choices=METHODS,
+    )
+    membership: Literal["minmax", "triangular", "trapezoidal", "gaussian", "sigmoid"] = setting(
+        "minmax", "For `fhclust_paper`, the function that maps each feature to [0, 1]."
+    )
+    exponent: float = setting(
+        1, "For `fhclust_paper`, the exponent p of the Lukasiewicz similarity.", exclusiveMinimum=0
+    )
+    similarity: Literal["lukasiewicz", "euclidean"] = setting(
+        "lukasiewicz", "For `fhclust_paper`, the similarity between two samples' memberships."
+    )
+    neighbours: int | None = setting(
+        None,
+        "The size of a neighbourhood in `snf`, `nemo` and `spectral`. Unset means a tenth of the "
+        "samples, a sixth of them, and 20.",
+        minimum=2,
+    )
+    snf_rounds: int = setting(30, "For `snf`, the rounds of fusion.", minimum=1)
