@@ -1,18 +1,18 @@
 """The look that every figure shares."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from textwrap import shorten
+from textwrap import shorten, wrap
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# Okabe and Ito's colour-blind-safe palette, then Paul Tol's muted one.
+# Four of Okabe and Ito's colour-blind-safe colours first. No hue comes twice among the first nine.
 PALETTE = (
-    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#999933",
-    "#882255", "#44AA99", "#F0E442", "#AA4499", "#117733", "#DDCC77", "#000000",
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#5B2C83", "#C1272D", "#4D4D4D", "#8C6D31",
+    "#A6B727", "#56B4E9", "#F4846A", "#0B4F3C", "#B39DDB", "#7FD1C0", "#E6D200",
 )  # fmt: skip
 # Classes take Tol's colours first, so that no class looks like a cluster.
 CLASS_PALETTE = (
@@ -24,6 +24,7 @@ MARKERS = "os^DvP*X<>hpH8d"
 INK = "#222831"
 GREY = "#8a919c"
 PALE = "#d9dde3"
+PAGE_INCHES = 7.2  # A journal's two columns.
 
 STYLE: dict[Any, Any] = {
     "axes.edgecolor": GREY,
@@ -36,7 +37,7 @@ STYLE: dict[Any, Any] = {
     "font.size": 9,
     "legend.frameon": False,
     "pdf.fonttype": 42,
-    "savefig.dpi": 150,
+    "savefig.dpi": 300,
     "svg.fonttype": "none",
     "svg.hashsalt": "omigraph",
     "text.color": INK,
@@ -46,7 +47,7 @@ STYLE: dict[Any, Any] = {
 
 @contextmanager
 def styled() -> Iterator[None]:
-    """Draw and save figures inside this."""
+    """Draw figures inside this, or in a function that it decorates."""
     import matplotlib  # slow to import, and a page needs only the colours
 
     with matplotlib.rc_context(STYLE):
@@ -70,8 +71,34 @@ def short(text: object, width: int = 28) -> str:
     return line if len(line) <= width else f"{line[: width - 1 - end]}…{line[-end:]}"
 
 
+def wrapped(text: object, width: int = 24) -> str:
+    """`text` as a label of several lines. Only what would take more than three is cut."""
+    breakable = short(text, 3 * width).replace("_", "_\t")
+    return "\n".join(wrap(breakable, width, expand_tabs=False, replace_whitespace=False)).replace(
+        "\t", ""
+    )
+
+
+def group_name(group: object, names: Mapping[Any, str] | None = None) -> str:
+    """What `names` calls a group. Otherwise a number is a subtype, and text is its own name."""
+    return (names or {}).get(group, group if isinstance(group, str) else f"Subtype {group}")
+
+
 def save(figure: "Figure", *paths: str | Path) -> None:
-    """Write the figure in the format of each path, without a date, so that reruns agree."""
-    undated = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
-    for path in paths:
-        figure.savefig(path, metadata=undated.get(Path(path).suffix))
+    """Write the figure in the format of each path, without a date, so that reruns agree.
+
+    It is laid out once for all of them, and keeps that layout.
+    """
+    import matplotlib
+
+    options: dict[str, dict[str, Any]] = {
+        ".pdf": {"metadata": {"CreationDate": None}},
+        ".svg": {"metadata": {"Date": None}, "dpi": 150},
+        ".png": {"pil_kwargs": {"compress_level": 3}},
+    }
+    with styled(), matplotlib.rc_context({"figure.constrained_layout.use": False}):
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+        figure.set_layout_engine(None)
+        for path in paths:
+            figure.savefig(path, **options.get(Path(path).suffix, {}))
