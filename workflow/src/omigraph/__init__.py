@@ -7,10 +7,12 @@ __version__ = "0.1.0"
 
 # Loaded on first use: a workflow job should not pay for importing scikit-learn.
 _HOMES = {
+    "Dataset": "data.dataset",
     "FHClust": "subtype.estimators",
     "GSSL": "classify.estimator",
     "InputError": "core.errors",
     "NEMO": "subtype.estimators",
+    "Preprocessor": "preprocessing.preprocessor",
     "SNF": "subtype.estimators",
 }
 __all__ = list(_HOMES)

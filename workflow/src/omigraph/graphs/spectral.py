@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy import linalg
+
+from omigraph.core.linalg import leading_eigenpairs
 
 
 def spectrum(weights: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -11,14 +12,6 @@ def spectrum(weights: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     degrees = weights.sum(axis=1)
     scale = 1 / np.sqrt(np.where(degrees > 0, degrees, 1))
     return leading_eigenpairs(weights * scale[:, None] * scale, count)
-
-
-def leading_eigenpairs(symmetric: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """At most `count` eigenvalues from the largest down, and their eigenvectors as columns."""
-    size = len(symmetric)
-    wanted = (max(size - count, 0), size - 1)
-    values, vectors = linalg.eigh(symmetric, subset_by_index=wanted, check_finite=False)
-    return values[::-1], vectors[:, ::-1]
 
 
 def unit_rows(matrix: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 TOP_VARIANCE = 2000
+MIN_OVERLAP = 0.5
 
 
 def top_variance(options: Mapping[str, Any], kind: str | None, off: bool = False) -> int | None:

@@ -9,12 +9,12 @@ from omigraph.core.errors import InputError, listing
 from omigraph.data.view import View
 from omigraph.preprocessing import covariates as adjustment
 from omigraph.preprocessing import transforms
+from omigraph.preprocessing.defaults import MIN_OVERLAP
 from omigraph.preprocessing.embedding import embed
 from omigraph.preprocessing.imputation import impute
 from omigraph.preprocessing.prepared import Prepared, Recipe
 from omigraph.preprocessing.scaling import gather, z_scores
 
-MIN_OVERLAP = 0.5
 MIN_RESCALED = 10
 
 

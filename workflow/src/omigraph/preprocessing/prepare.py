@@ -35,6 +35,8 @@ def prepare(
     With `all_features`, the variance filter is off unless the options set it.
     """
     options = options or {}
+    if view.kind == "similarity" and not np.array_equal(view.samples, view.features):
+        view = view.columns(pd.Index(view.features).get_indexer(view.samples))
     kept_samples, kept_features = screened(view, options)
     rows, columns = _by_name(view.samples, kept_samples), _by_name(view.features, kept_features)
     if view.kind == "similarity":
