@@ -74,6 +74,14 @@ class Model:
         )
         return model, solution.fit
 
+    @classmethod
+    def of_labels(cls, views: Sequence[Prepared], labels: pd.Series, seed: int) -> "Model":
+        """The model of `labels`, which are indexed by id and need not cover every sample."""
+        classifier = DefaultGSSL(views, {}, seed)
+        classes = sorted(labels.dropna().unique().tolist(), key=str)
+        y = pd.Index(classes, dtype=object).get_indexer(labels.reindex(classifier.samples))
+        return cls.train(classifier, y, classes)[0]
+
     @property
     def view_names(self) -> list[str]:
         return [view.examples.name for view in self.views]

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from omigraph.core.errors import InputError, listing, suggestion
 from omigraph.data.frames import array_frame, frame_view, text_ids
@@ -61,8 +62,8 @@ class Dataset:
         if isinstance(views, list | tuple) and views and isinstance(views[0], View):
             views = {view.name: view for view in views}
         # An array's rows have no ids, so that labels can be matched to them only by position.
-        self.has_ids = isinstance(views, Mapping | pd.DataFrame)
-        if not isinstance(views, Mapping):
+        self.has_ids = isinstance(views, Mapping | pd.DataFrame) and not sparse.issparse(views)
+        if not self.has_ids or isinstance(views, pd.DataFrame):
             views = {ONLY_VIEW: views if self.has_ids else array_frame(views)}
         if not views:
             raise InputError("Give at least one view, as in {'expression': table}.")

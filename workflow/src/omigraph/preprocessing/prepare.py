@@ -56,7 +56,8 @@ def prepare(
 
         impute(prepared.values)
         prepared = _rescaled(prepared)
-    return replace(prepared, groups=_group_columns(view.groups, prepared.features))
+    groups, weight = _group_columns(view.groups, prepared.features), options.get("weight")
+    return replace(prepared, groups=groups, weight=None if weight == "auto" else weight)
 
 
 def screened(view: View, options: Mapping[str, Any]) -> tuple[np.ndarray, np.ndarray]:

@@ -39,7 +39,7 @@ class Prepared:
 
     A view given as a similarity keeps it in `affinity`; its `values` are a spectral embedding
     (centred, of mean variance 1), so that every method can use it. `groups` maps a region or
-    pathway to column numbers.
+    pathway to column numbers. `weight` is the view's say in subtyping; None leaves it to the data.
     """
 
     name: str
@@ -50,6 +50,7 @@ class Prepared:
     recipe: Recipe | None = None
     affinity: sparse.csr_array | None = None
     groups: dict[str, np.ndarray] = field(default_factory=dict)
+    weight: float | None = None
 
     def only(self, samples: np.ndarray) -> "Prepared":
         """This view for those of `samples` that it has."""
