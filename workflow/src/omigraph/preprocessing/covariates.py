@@ -1,4 +1,4 @@
-"""Linear removal of batch, site, age or sex from a view. No label is used."""
+"""Covariates, such as batch, site, age or sex, as the columns of a design matrix."""
 
 from typing import Any
 
@@ -10,6 +10,9 @@ from omigraph.core.parallel import blocks
 from omigraph.reading.variables import level_key, numbers
 
 Terms = list[dict[str, Any]]
+
+# A level with fewer samples is a block, such as a matched pair: no other fold can tell its effect.
+MIN_LEVEL = 5
 
 
 def describe(covariates: pd.DataFrame) -> Terms:
@@ -25,9 +28,23 @@ def describe(covariates: pd.DataFrame) -> Terms:
     return terms
 
 
+def width_of(term: dict[str, Any]) -> int:
+    """How many columns of the design matrix a term has."""
+    return len(term["levels"]) if "levels" in term else 1
+
+
+def small_levels(column: pd.Series) -> np.ndarray:
+    """A mask of the samples whose level has fewer than MIN_LEVEL. A float column has none."""
+    if pd.api.types.is_float_dtype(column):
+        return np.zeros(len(column), bool)
+    codes = pd.factorize(column)[0] + 1
+    return (codes > 0) & (np.bincount(codes)[codes] < MIN_LEVEL)
+
+
 def design(covariates: pd.DataFrame | None, terms: Terms, samples: np.ndarray) -> np.ndarray:
-    """The centred design matrix. A missing value counts as the average sample."""
-    parts = []
+    """The centred design matrix. A missing value, or a level that its term lists under
+    `average`, counts as the average sample."""
+    parts = [np.empty((len(samples), 0))]
     for term in terms:
         name = term["name"]
         if covariates is None or name not in covariates:
@@ -36,6 +53,7 @@ def design(covariates: pd.DataFrame | None, terms: Terms, samples: np.ndarray) -
                 "sample table with that column."
             )
         column = _like(covariates[name].reindex(samples), term)
+        column = column.mask(column.isin(term.get("average", [])))
         known = column.notna().to_numpy()[:, None]
         if "levels" in term:
             if unseen := sorted(set(column.dropna().astype(str)) - set(term["levels"])):
@@ -61,7 +79,7 @@ def _like(column: pd.Series, term: dict[str, Any]) -> pd.Series:
             if column.dtype.kind == "f"
             else numbers(column.astype(object).map(str, "ignore"))
         )
-    spelled = {level_key(level): level for level in term["levels"]}
+    spelled = {level_key(level): level for level in (*term["levels"], *term.get("average", []))}
     return column.map(lambda cell: spelled.get(level_key(cell), cell), "ignore").astype(object)
 
 

@@ -18,8 +18,9 @@ class Recipe:
 
     `basis` names the features over which `log_cpm` and `clr` take a sample's total, and `offset`
     is the transform's pseudocount. `reference` holds each feature's sorted values for
-    `rank_normal`. `covariates` describes the design of `regress_out`, and `effects` holds its
-    coefficients. `loadings` embeds a new sample of a similarity view.
+    `rank_normal`. `covariates` describes the design of `regress_out`; `effects` and `log_spreads`
+    hold its coefficients for the mean and the log spread. `loadings` embeds a new sample of a
+    similarity view.
     """
 
     centre: np.ndarray
@@ -31,6 +32,7 @@ class Recipe:
     covariates: list[dict[str, Any]] = field(default_factory=list)
     effects: np.ndarray | None = None
     loadings: np.ndarray | None = None
+    log_spreads: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
