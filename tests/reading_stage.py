@@ -1,30 +1,31 @@
-"""The reading stage, from a dataset's settings to views, sheet and QC, without Snakemake."""
+"""Small views and sample tables for tests, and a short way to read them."""
 
 import json
-import tempfile
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from omigraph.core.storage import save_arrays
-from omigraph.pipeline.config import regressed, resolve
-from omigraph.preprocessing.prepare import prepare
+from omigraph.data.dataset import Dataset
+from omigraph.pipeline.config import resolve
+from omigraph.preprocessing.preprocessor import Preprocessor
 from omigraph.preprocessing.quality import quality
-from omigraph.reading.alignment import Axes, align
-from omigraph.reading.annotations import load_sheet, save_sheet
-from omigraph.reading.cohort import view_of
-from omigraph.reading.sheet import build_sheet
-from omigraph.reading.views import read_view
+from omigraph.reading.dataset import read_aligned
 
 
 @dataclass
 class Cohort:
-    settings: dict
-    views: dict
-    sheet: pd.DataFrame
+    data: Dataset
     samples: pd.DataFrame
     qc: pd.DataFrame
+
+    @property
+    def views(self):
+        return {view.name: view for view in self.data.matrices}
+
+    @property
+    def sheet(self):
+        return self.data.samples
 
     def frame(self, name="v"):
         view = self.views[name]
@@ -32,8 +33,7 @@ class Cohort:
         return pd.DataFrame(values, view.samples.astype(object), view.features.astype(object))
 
     def prepared(self):
-        removed = self.sheet[list(self.settings["regress_out"])]
-        return [prepare(v, self.settings["views"][n], removed) for n, v in self.views.items()]
+        return Preprocessor().fit(self.data).views_
 
 
 def read(views, **settings):
@@ -42,18 +42,9 @@ def read(views, **settings):
         views = {"v": views}
     views = {name: v if isinstance(v, dict) else {"path": v} for name, v in views.items()}
     given = json.loads(json.dumps({"views": views, **settings}, default=str))
-    dataset = resolve({"datasets": {"d": given}})["datasets"]["d"]
-    dataset["regress_out"] = regressed(dataset)
-    raws = [read_view(name, view) for name, view in dataset["views"].items()]
-    with tempfile.TemporaryDirectory() as folder:
-        for raw in raws:
-            save_arrays(raw, f"{folder}/{raw.name}.npz")
-        alignment = align([Axes.load(f"{folder}/{raw.name}.npz") for raw in raws], dataset)
-        save_sheet(build_sheet(dataset, alignment, extras=True), f"{folder}/sheet")
-        sheet = load_sheet(f"{folder}/sheet")
-    loaded = {raw.name: view_of(raw, alignment) for raw in raws}
-    samples, qc = quality(loaded.values(), alignment, dataset["views"])
-    return Cohort(dataset, loaded, sheet, samples.set_index("sample"), qc.set_index("view"))
+    data, alignment = read_aligned(resolve({"datasets": {"d": given}})["datasets"]["d"])
+    samples, qc = quality(data.matrices, alignment, data.options)
+    return Cohort(data, samples.set_index("sample"), qc.set_index("view"))
 
 
 def matrix(samples=6, features=5, seed=0, prefix="g"):

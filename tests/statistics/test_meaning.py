@@ -6,7 +6,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.reading.sheet import suspects
+from omigraph.reading.sheet import candidate_confounders
 from omigraph.statistics.confounding import VIEWS, confounding
 from omigraph.statistics.enrichment import agreement, enrichment
 from omigraph.statistics.markers import markers
@@ -71,7 +71,7 @@ def test_a_cluster_of_one_has_finite_markers():
     assert np.isfinite(found[["effect", "p", "fdr"]]).all(axis=None) and len(found) == 80
 
 
-def test_suspects_are_found_by_the_words_of_their_names():
+def test_candidate_confounders_are_found_by_the_words_of_their_names():
     names = [
         "Sex",
         "patient.gender",
@@ -83,7 +83,7 @@ def test_suspects_are_found_by_the_words_of_their_names():
         "lab_value",
     ]
     expected = {"Sex": "sex", "patient.gender": "sex", "plateID": "batch", "age": "regressed"}
-    assert suspects(names, ["age"]) == expected
+    assert candidate_confounders(names, ["age"]) == expected
 
 
 def test_only_clusters_that_follow_a_nuisance_are_flagged():
@@ -99,7 +99,9 @@ def test_only_clusters_that_follow_a_nuisance_are_flagged():
         IDS,
     )
     views = [view("a", 0), view("b", 1).only(IDS[CLUSTERS != 2])]
-    found = confounding(CLUSTERS, table, suspects(table, ["age"]), views).set_index("variable")
+    found = confounding(CLUSTERS, table, candidate_confounders(table, ["age"]), views).set_index(
+        "variable"
+    )
     assert set(found.index[found["flagged"]]) == {"sex", "batch", VIEWS}
     assert found.at["batch", "note"].startswith("Cluster 3 mainly follows batch")
     assert found.at["gender", "p"] < 0.01 and found.at["plate", "strength"] < 0.4

@@ -14,7 +14,7 @@ from omigraph.core.errors import InputError, listing
 from omigraph.core.storage import load_arrays
 from omigraph.reading.ids import Naming, loose, no_overlap, require_same_spelling, sample_type
 from omigraph.reading.matrix import DESCRIPTIVE
-from omigraph.reading.raw import MAX_SAMPLES
+from omigraph.reading.raw import MAX_SAMPLES, Raw
 from omigraph.reading.sample_filter import filtered_out
 from omigraph.reading.sample_tables import Joined, open_tables
 
@@ -39,6 +39,10 @@ class Axes:
     @classmethod
     def load(cls, path: str) -> "Axes":
         return cls(**load_arrays(path, cls.__annotations__))
+
+    @classmethod
+    def of(cls, raw: Raw) -> "Axes":
+        return cls(**{name: getattr(raw, name) for name in cls.__annotations__})
 
     @property
     def place(self) -> str:

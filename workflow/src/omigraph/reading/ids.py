@@ -8,6 +8,7 @@ from typing import Any
 from omigraph.core.errors import InputError, listing
 
 _BARCODE = re.compile(r"TCGA[-._](\w\w)[-._]([^\W_]{4})(?:[-._](\d\d)(.*))?", re.IGNORECASE)
+PRIMARY_TUMOURS = (1, 3, 9)
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,8 @@ class Naming:
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Naming":
-        return cls(settings.get("ids") == "tcga", tuple(map(int, settings.get("sample_types", ()))))
+        types = settings.get("sample_types", PRIMARY_TUMOURS)
+        return cls(settings.get("ids") == "tcga", tuple(map(int, types)))
 
     def key(self, name: str) -> str:
         """The id under which a sample is matched and reported."""

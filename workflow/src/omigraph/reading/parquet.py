@@ -8,10 +8,10 @@ import pandas as pd
 from pyarrow import parquet
 
 from omigraph.core.errors import InputError
+from omigraph.reading.frames import as_text
 from omigraph.reading.layout import Table
 from omigraph.reading.matrix import choose_columns, coded
 from omigraph.reading.raw import Raw, require_size
-from omigraph.reading.tables import as_text
 from omigraph.reading.text import reading
 
 

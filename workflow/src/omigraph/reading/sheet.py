@@ -25,7 +25,7 @@ MOST_WORDS = 3  # A longer name that holds such a word is about something else.
 _SIDES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 
 
-def suspects(columns: Iterable[str], regressed: Iterable[str] = ()) -> dict[str, str]:
+def candidate_confounders(columns: Iterable[str], regressed: Iterable[str] = ()) -> dict[str, str]:
     """The kind of each column that clusters should not follow, judged by the words of its name."""
     kinds = dict.fromkeys(regressed, "regressed")
     for column in columns:
@@ -50,12 +50,16 @@ def build_sheet(
     samples = aligned_samples(alignment)
     joined = Joined(open_tables(settings, samples), samples, Naming.of(settings))
     sheet = pd.DataFrame(index=joined.samples)
-    for name in (joined.columns if new else suspects(joined.columns)) if extras else []:
+    for name in (
+        (joined.columns if new else candidate_confounders(joined.columns)) if extras else []
+    ):
         with suppress(InputError):  # Nothing was asked of these, so they cannot be at fault.
             sheet[name] = categories(joined.column(name, "samples"))
     survival = settings.get("survival") or {}
+    views = settings.get("views", {})
     described = {
         "survival.adjust_for": survival.get("adjust_for", []),
+        **{f"views.{name}.regress_out": own.get("regress_out", []) for name, own in views.items()},
         **{key: settings.get(key) or [] for key in ("regress_out", "clinical")},
     }
     for key, names in described.items():

@@ -7,6 +7,7 @@ import pandas as pd
 
 from omigraph.core.errors import InputError, suggestion
 from omigraph.reading.formats import format_of
+from omigraph.reading.frames import as_text
 from omigraph.reading.layout import open_table
 from omigraph.reading.numbers import MISSING
 from omigraph.reading.text import lines
@@ -34,19 +35,6 @@ def read_text_table(source: Mapping[str, Any]) -> pd.DataFrame:
             separator = table.separator
     frame.attrs = {"path": path, "separator": separator}
     return frame
-
-
-def as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    """Typed cells as a person would write them: whole numbers with no `.0`, nothing for null."""
-
-    def written(cell: Any) -> str:
-        if pd.isna(cell) is True:
-            return ""
-        return (
-            str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell).strip()
-        )
-
-    return frame.astype(object).map(written)
 
 
 def column_of(table: pd.DataFrame, name: str) -> pd.Series:
