@@ -25,8 +25,8 @@ def test_scores_are_kernel_ridge_on_the_training_folds_martingale_residuals():
     (view,), survival = cohort(0)
     outcomes = Outcomes.of(survival, 2, np.random.default_rng(0))
     x = view.values / 5
-    held, _ = fold_scores(x[:90], x[90:], outcomes, outcomes.dealt[:, :90])
-    for row, places in enumerate(outcomes.dealt):
+    held, _ = fold_scores(x[:90], x[90:], outcomes, outcomes.places[:, :90])
+    for row, places in enumerate(outcomes.places):
         time, event = outcomes.time[places], outcomes.event[places]
         fit = NelsonAalenFitter(nelson_aalen_smoothing=False).fit(time[:90], event[:90])
         residuals = event[:90] - fit.cumulative_hazard_at_times(time[:90]).to_numpy()
@@ -35,7 +35,7 @@ def test_scores_are_kernel_ridge_on_the_training_folds_martingale_residuals():
         tied = held[row : row + 1].round()
         good, total = concordant_pairs(tied, outcomes, places[None, 90:])[0]
         assert good / total == pytest.approx(concordance_index(time[90:], -tied[0], event[90:]))
-    assert list(outcomes.time[outcomes.dealt[0]]) == list(survival["time"])
+    assert list(outcomes.time[outcomes.places[0]]) == list(survival["time"])
 
 
 def test_planted_risk_gives_ordered_groups_and_beats_useless_clinical_data(monkeypatch):

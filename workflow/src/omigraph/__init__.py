@@ -14,6 +14,11 @@ _HOMES = {
     "NEMO": "subtype.estimators",
     "Preprocessor": "preprocessing.preprocessor",
     "SNF": "subtype.estimators",
+    "cluster_tests": "statistics.association",
+    "cox_models": "statistics.hazards",
+    "kaplan_meier": "statistics.curves",
+    "level_tests": "statistics.levels",
+    "pairwise_logrank": "statistics.association",
 }
 __all__ = list(_HOMES)
 

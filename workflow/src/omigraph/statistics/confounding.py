@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.statistics.association import cluster_tests, is_numeric
+from omigraph.statistics.association import SIDE_PERMUTATIONS, cluster_tests
+from omigraph.statistics.variables import is_numeric
 
 STRONG = 0.6  # Two equal clusters reach this when each is four fifths of one sex.
 SURE = 0.01
-PERMUTATIONS = 10_000
 VIEWS = "views present"
 COLUMNS = ["variable", "kind", "strength", "p", "flagged", "note"]
 
@@ -38,7 +38,7 @@ def confounding(
         groups = clusters[known.index]
         if known.nunique() < 2 or groups.nunique() < 2:
             continue
-        test = cluster_tests(groups, None, known.to_frame(), PERMUTATIONS, seed)
+        test = cluster_tests(groups, None, known.to_frame(), SIDE_PERMUTATIONS, seed)
         p = test["p_permutation"].iloc[0]
         strength, which = _strength(groups, known)
         flagged = bool(strength >= STRONG and p < SURE)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from omigraph.statistics.association import is_numeric
+from omigraph.statistics.variables import is_numeric
 from omigraph.subtype.agreement import adjusted_mutual_information, adjusted_rand, contingency
 
 COLUMNS = [

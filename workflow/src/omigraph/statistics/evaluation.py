@@ -9,15 +9,12 @@ import pandas as pd
 
 from omigraph.core.storage import read_table
 from omigraph.reading.annotations import survival, variables
-from omigraph.statistics.association import COLUMNS, cluster_tests
+from omigraph.statistics.association import COLUMNS, SIDE_PERMUTATIONS, cluster_tests
 from omigraph.statistics.curves import kaplan_meier
 from omigraph.statistics.enrichment import agreement, enrichment
-from omigraph.statistics.hazards import hazard_ratios
+from omigraph.statistics.hazards import cox_models
 
 Roles = Mapping[str, Sequence[str]]
-
-# For tests that only accompany the main ones.
-SIDE_PERMUTATIONS = 10_000
 
 
 def load_clusters(path: str) -> pd.Series:
@@ -39,7 +36,7 @@ def evaluate(
     return {
         "tests": cluster_tests(clusters, outcome, clinical, cap, seed),
         **kaplan_meier(clusters, outcome),
-        "hazard_ratios": hazard_ratios(clusters, outcome, variables(sheet, roles["adjust_for"])),
+        **cox_models(clusters, outcome, variables(sheet, roles["adjust_for"]), seed),
         "enrichment": pd.concat([part for part in parts if len(part)] or parts),
         "agreement": agreement(clusters, known),
     }

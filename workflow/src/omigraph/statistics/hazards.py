@@ -6,26 +6,30 @@ limit that the likelihood tends to. They are reported as not estimable, and the 
 the likelihood-ratio test stay valid.
 """
 
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
-from scipy.special import chdtrc
+from scipy.special import chdtrc, ndtr
 
-from omigraph.statistics.association import is_numeric
-from omigraph.statistics.curves import followed
-from omigraph.statistics.hypotheses import NotTestable
+from omigraph.statistics.association import ALPHA, SIDE_PERMUTATIONS
+from omigraph.statistics.cox import PartialLikelihood, fit_cox, proportional_hazards
+from omigraph.statistics.curves import Z_95
+from omigraph.statistics.hypotheses import NotTestable, chi_square
+from omigraph.statistics.variables import by_sample, followed, is_numeric
 
 FEW_EVENTS = 5
 MOST_LEVELS = 50
 COLUMNS = [
     "model", "variable", "level", "reference", "samples", "events", "hazard_ratio", "lower",
-    "upper", "p", "p_variable", "p_proportional", "note",
+    "upper", "p", "p_variable", "p_proportional", "p_proportional_variable", "note",
 ]  # fmt: skip
-_DIVERGED = 30  # The standard error of a log ratio, per level or standard deviation.
+MODEL_COLUMNS = [
+    "model", "covariates", "samples", "events", "left_out", "p", "p_loss", "loss_follows_clusters",
+    "note",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -39,58 +43,113 @@ class _Coded:
     scale: float = 1.0
 
 
-def hazard_ratios(
-    clusters: pd.Series, survival: pd.DataFrame | None, covariates: pd.DataFrame | None = None
-) -> pd.DataFrame:
-    """A row per level of each variable, in the unadjusted model and in that with `covariates`.
+def cox_models(
+    clusters: pd.Series,
+    survival: pd.DataFrame | None,
+    covariates: pd.DataFrame | None = None,
+    seed: int = 0,
+) -> dict[str, pd.DataFrame]:
+    """The unadjusted Cox model of the clusters, and that with `covariates`. All are by sample.
 
-    The reference is the largest level with an event. A numeric covariate's ratio is per unit.
-    The adjusted model takes the samples that have every covariate.
+    `hazard_ratios` has a row per level of each variable. The reference is the largest level with an
+    event, and a numeric covariate's ratio is per unit. `cox_models` has a row per model: the
+    samples and events that it rests on, and whether those that it lost gather in some clusters.
     """
-    rows = []
-    if survival is not None:
-        cohort = followed(clusters, survival)
-        rows += _model("unadjusted", cohort, pd.DataFrame(index=cohort.index))
-        if covariates is not None and len(covariates.columns):
-            known = covariates.reindex(cohort.index).dropna()
-            rows += _model("adjusted", cohort.loc[known.index], known)
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"samples": "Int64", "events": "Int64"})
+    cohort, clusters = followed(clusters, survival), clusters.dropna()
+    models = {} if survival is None else {"unadjusted": pd.DataFrame(index=cohort.index)}
+    if models and covariates is not None and len(covariates.columns):
+        models["adjusted"] = by_sample(covariates, cohort.index).dropna()
+    rows, summaries = [], []
+    for name, known in models.items():
+        own = cohort.loc[known.index]
+        terms = _model(own, known)
+        rows += [{"model": name, **row} for row in terms]
+        summary = {"model": name, "covariates": ", ".join(map(str, known)) or None}
+        summary |= {"samples": len(own), "events": int(own["event"].sum())}
+        summary["p"] = terms[0].get("p_variable", np.nan)
+        summary["note"] = terms[0].get("note") if np.isnan(summary["p"]) else None
+        summaries.append(summary | _loss(clusters, clusters.index.isin(own.index), seed))
+    counts = {"samples": "Int64", "events": "Int64"}
+    return {
+        "hazard_ratios": pd.DataFrame(rows, columns=COLUMNS).astype(counts),
+        "cox_models": pd.DataFrame(summaries, columns=MODEL_COLUMNS),
+    }
 
 
-def _model(name: str, cohort: pd.DataFrame, covariates: pd.DataFrame) -> list[dict[str, Any]]:
+def _loss(clusters: pd.Series, kept: np.ndarray, seed: int) -> dict[str, Any]:
+    """Whether being left out depends on the cluster. The loss of a whole cluster always counts."""
+    found = {"left_out": int(np.sum(~kept)), "loss_follows_clusters": False}
+    try:
+        p = chi_square(clusters.to_numpy(), kept, SIDE_PERMUTATIONS, seed).p_permutation
+    except NotTestable:
+        return found
+    lost = pd.Series(~kept, clusters.index).groupby(clusters, observed=True).agg(["sum", "size"])
+    worst = (lost["sum"] / lost["size"]).idxmax()
+    (count, size), (rest, others) = lost.loc[worst], lost.drop(worst).sum()
+    if p < ALPHA or count == size:
+        found["loss_follows_clusters"] = True
+        found["note"] = (
+            f"Missing values leave {count:,} of the {size:,} samples of cluster {worst} out of "
+            f"this model, against {rest:,} of the other {others:,}."
+        )
+    return {**found, "p_loss": p}
+
+
+def _model(cohort: pd.DataFrame, covariates: pd.DataFrame) -> list[dict[str, Any]]:
     why = "" if cohort["event"].any() else "no events"
     why = why if len(cohort) else "no sample has all of the model's values"
     for column, variable in covariates.items():
         if not is_numeric(variable) and variable.nunique() > MOST_LEVELS:
             why = f"{column} has more than {MOST_LEVELS} levels"
     if why:
-        return [{"model": name, "variable": "cluster", "note": f"not estimable: {why}"}]
+        return [{"variable": "cluster", "note": f"not estimable: {why}"}]
     coded = [_levels(cohort["cluster"], cohort)]
     for _, variable in covariates.items():
         coded.append((_numeric if is_numeric(variable) else _levels)(variable, cohort))
+    rows = [row for variable in coded for row in variable.rows]
     try:
-        likelihood, terms = _fit(cohort, coded, estimates=True)
-        if coded[0].df:
-            gain = max(likelihood - _fit(cohort, coded[1:])[0], 0)
-            for row in coded[0].rows:
-                row["p_variable"] = chdtrc(coded[0].df, 2 * gain)
+        _estimate(cohort, coded)
     except NotTestable as reason:
-        terms = None
-        for row in (row for variable in coded for row in variable.rows):
-            row.update(hazard_ratio=np.nan, note=f"not estimable: {reason}")
-    if terms is not None:
-        places = [(variable, place) for variable in coded for place in variable.design]
-        for (variable, place), term in zip(places, terms.itertuples(index=False), strict=True):
-            _fill(variable.rows[place], term, variable.scale)
-    return [{"model": name, **row} for variable in coded for row in variable.rows]
+        blank = dict.fromkeys(COLUMNS[COLUMNS.index("hazard_ratio") :], np.nan)
+        return [{**row, **blank, "note": f"not estimable: {reason}"} for row in rows]
+    return rows
 
 
-def _fill(row: dict[str, Any], term: Any, scale: float) -> None:
-    if "note" not in row:
-        row["hazard_ratio"], row["lower"], row["upper"] = np.exp(np.array(term[:3]) / scale)
-        row["p"], row["p_proportional"] = term[3:]
-        if row["events"] < FEW_EVENTS:
-            row["note"] = f"rests on fewer than {FEW_EVENTS} events"
+def _estimate(cohort: pd.DataFrame, coded: list[_Coded]) -> None:
+    """Fill in the variables' rows."""
+    likelihood = _likelihood(cohort, coded)
+    fit = fit_cox(likelihood)
+    ends = np.cumsum([len(variable.design) for variable in coded])
+    blocks = np.split(np.arange(ends[-1]), ends[:-1])
+    trends = proportional_hazards(likelihood, fit, [*np.arange(ends[-1])[:, None], *blocks])
+    for variable, terms, trend in zip(coded, blocks, trends[ends[-1] :], strict=True):
+        if variable.df:
+            others = [other for other in coded if other is not variable]
+            gain = fit.log_likelihood - fit_cox(_likelihood(cohort, others)).log_likelihood
+            for row in variable.rows:
+                row["p_variable"] = chdtrc(variable.df, 2 * max(gain, 0))
+                row["p_proportional_variable"] = trend
+        for place, term in zip(variable.design, terms, strict=True):
+            if "note" not in (row := variable.rows[place]):
+                estimate, error = fit.coefficients[term], fit.errors[term]
+                ratios = np.exp((estimate + error * np.array([0, -Z_95, Z_95])) / variable.scale)
+                row["hazard_ratio"], row["lower"], row["upper"] = ratios
+                row["p"], row["p_proportional"] = 2 * ndtr(-abs(estimate) / error), trends[term]
+                if row["events"] < FEW_EVENTS:
+                    row["note"] = f"rests on fewer than {FEW_EVENTS} events"
+
+
+def _likelihood(cohort: pd.DataFrame, coded: list[_Coded]) -> PartialLikelihood:
+    columns = [column for variable in coded for column in variable.design.values()]
+    if len(columns) > (events := cohort["event"].sum()):
+        raise NotTestable(f"{len(columns)} terms are too many for {events:.0f} events")
+    strata = np.column_stack([np.zeros(len(cohort), int), *(variable.strata for variable in coded)])
+    return PartialLikelihood(
+        np.reshape(columns, (len(columns), len(cohort))).T,
+        cohort["time"].to_numpy(),
+        cohort["event"].to_numpy(),
+        np.unique(strata, axis=0, return_inverse=True)[1],
+    )
 
 
 def _numeric(variable: pd.Series, cohort: pd.DataFrame) -> _Coded:
@@ -128,49 +187,3 @@ def _levels(variable: pd.Series, cohort: pd.DataFrame) -> _Coded:
         rows.append(row)
     at_risk = int(np.sum(last >= first.min()))
     return _Coded(rows, design, parts[codes], at_risk - 1)
-
-
-def _fit(
-    cohort: pd.DataFrame, coded: list[_Coded], estimates: bool = False
-) -> tuple[float, pd.DataFrame | None]:
-    """The log partial likelihood and, per design column, its interval, p and proportionality."""
-    from lifelines import CoxPHFitter  # slow to import
-    from lifelines.exceptions import ConvergenceError, ConvergenceWarning
-    from lifelines.statistics import proportional_hazard_test
-
-    columns = [column for variable in coded for column in variable.design.values()]
-    terms = [f"term{number:03}" for number in range(len(columns))]
-    if len(terms) > cohort["event"].sum():
-        raise NotTestable(f"{len(terms)} terms are too many for {cohort['event'].sum():.0f} events")
-    strata = np.column_stack([np.zeros(len(cohort), int), *(variable.strata for variable in coded)])
-    data = cohort[["time", "event"]].assign(
-        stratum=np.unique(strata, axis=0, return_inverse=True)[1],
-        **dict(zip(terms, columns, strict=True)),
-    )
-    first_event = data["time"].where(data["event"] > 0).groupby(data["stratum"]).transform("min")
-    data = data[data["time"] >= first_event].reset_index(drop=True)
-    if not terms:
-        return sum(_null_likelihood(part) for _, part in data.groupby("stratum")), None
-    centred = data[terms] - data.groupby("stratum")[terms].transform("mean")
-    if np.linalg.matrix_rank(centred, tol=1e-6) < len(terms):
-        raise NotTestable("one variable is determined by the others")
-    with warnings.catch_warnings(action="ignore"):
-        warnings.filterwarnings("error", "Newton-Raphson")
-        try:
-            fit = CoxPHFitter().fit(data, "time", "event", strata="stratum")
-        except (ConvergenceError, ConvergenceWarning):
-            fit = None
-        if fit is None or not (fit.standard_errors_ < _DIVERGED).all():
-            raise NotTestable("the variables order the events perfectly, so the fit diverges")
-        if not estimates:
-            return fit.log_likelihood_, None
-        table = fit.summary[["coef", "coef lower 95%", "coef upper 95%", "p"]]
-        check = proportional_hazard_test(fit, data, time_transform="km")
-    return fit.log_likelihood_, table.assign(proportional=check.p_value)
-
-
-def _null_likelihood(stratum: pd.DataFrame) -> float:
-    """With Efron's ties, each event takes one more sample from those at risk."""
-    events = np.sort(stratum.loc[stratum["event"] > 0, "time"])
-    at_risk = len(stratum) - np.searchsorted(np.sort(stratum["time"]), events)
-    return -np.log(at_risk - (np.arange(len(events)) - np.searchsorted(events, events))).sum()

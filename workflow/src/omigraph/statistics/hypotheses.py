@@ -5,7 +5,9 @@ wrong by orders of magnitude when a cluster is small. Inputs are complete arrays
 With `enough=None` a test draws exactly `cap` permutations; with `cap=0`, none.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtrc
@@ -13,8 +15,8 @@ from scipy.special import chdtrc
 from omigraph.statistics.permutation import CAP, ENOUGH, Tally, random_states, sequential_p
 
 _SCREEN_STEPS = 24
-_CELLS_PER_BATCH = 2_000_000
-_SAMPLES_PER_HYPERGEOMETRIC = 300  # Dealing this many labels costs about as much as one draw.
+CELLS_PER_BATCH = 2_000_000
+_SAMPLES_PER_HYPERGEOMETRIC = 300  # Shuffling this many labels costs about as much as one draw.
 
 
 class NotTestable(ValueError):
@@ -33,6 +35,77 @@ class Outcome:
     reached: int
 
 
+@dataclass(frozen=True)
+class Statistic:
+    """A test's statistic for any clusters of the samples, once those are put in `order`.
+
+    `value` takes the tally's sums and pairs and the clusters' sizes. `df` takes the labels.
+    """
+
+    order: np.ndarray
+    tally: Tally
+    value: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+    df: Callable[[np.ndarray], int]
+
+    def observed(self, labels: np.ndarray, sizes: np.ndarray) -> float:
+        """The statistic of `labels`, which are 0 to k - 1 and in `order`."""
+        return float(self.value(*self.tally.observed(labels), sizes)[0])
+
+    def permuted(self, sizes: np.ndarray, states: np.ndarray) -> np.ndarray:
+        """The statistic of one permutation per column of `states`."""
+        return self.value(*self.tally.permuted(sizes, states), sizes)
+
+
+def logrank_statistic(time: np.ndarray, event: np.ndarray) -> Statistic:
+    time, event = np.asarray(time, float), np.asarray(event, bool)
+    if not event.any():
+        raise NotTestable("no events")
+    order = np.lexsort((~event, time))
+    time, event = time[order], event[order]
+    _, first, run = np.unique(time, return_index=True, return_inverse=True)
+    deaths, at_risk = np.bincount(run, event), len(time) - first
+    paired = np.zeros(len(time))
+    paired[first] = deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1) / at_risk**2
+    if not paired.any():
+        raise NotTestable("nobody was followed beyond an event")
+    return Statistic(
+        order,
+        _score_tally(event - np.cumsum(deaths / at_risk)[run], paired),
+        lambda sums, pairs, _: _quadratic_form(sums, pairs),
+        lambda labels: len(np.unique(labels[np.flatnonzero(paired)[0] :])) - 1,
+    )
+
+
+def pearson_statistic(levels: np.ndarray) -> Statistic:
+    codes, totals = _encode(levels, "only one level")
+    slot, remaining = np.sort(codes), np.cumsum(totals[::-1])[::-1]
+    return Statistic(
+        np.argsort(codes),
+        Tally(slot, np.diff(slot, prepend=-1).astype(float), np.zeros(len(slot))),
+        lambda sums, _, sizes: _pearson(
+            -np.diff(_by_cluster(sums, remaining), axis=0, append=0), totals, sizes
+        ),
+        lambda labels: (len(totals) - 1) * int(labels.max()),
+    )
+
+
+def kruskal_statistic(values: np.ndarray) -> Statistic:
+    values = np.asarray(values, float)
+    _, ties = np.unique(values, return_counts=True)
+    if len(ties) < 2:
+        raise NotTestable("only one value")
+    ranks = np.repeat(np.cumsum(ties) - (ties + len(values)) / 2, ties)  # Centred mid-ranks.
+    variance = ranks.var(ddof=1)
+    return Statistic(
+        np.argsort(values),
+        _score_tally(ranks, np.zeros(len(ranks))),
+        lambda sums, _, sizes: np.einsum(
+            "gd,g->d", _by_cluster(sums, np.zeros(1))[0] ** 2, 1 / (sizes * variance)
+        ),
+        lambda labels: int(labels.max()),
+    )
+
+
 def logrank(
     clusters: np.ndarray,
     time: np.ndarray,
@@ -42,33 +115,18 @@ def logrank(
     enough: int | None = ENOUGH,
 ) -> Outcome:
     """The k-group log-rank test, with the full variance matrix in every permutation."""
-    time, event = np.asarray(time, float), np.asarray(event, bool)
-    if not event.any():
-        raise NotTestable("no events")
-    order = np.lexsort((~event, time))
-    time, event = time[order], event[order]
-    labels, sizes = _encode(np.asarray(clusters)[order])
-    _, first, run = np.unique(time, return_index=True, return_inverse=True)
-    deaths, at_risk = np.bincount(run, event), len(time) - first
-    paired = np.zeros(len(time))
-    paired[first] = deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1) / at_risk**2
-    if not paired.any():
-        raise NotTestable("nobody was followed beyond an event")
-    df = len(np.unique(labels[np.flatnonzero(paired)[0] :])) - 1
-    if df < 1:
-        raise NotTestable("only one cluster was at risk when the events occurred")
-    scores = event - np.cumsum(deaths / at_risk)[run]
-    exact = _score_tally(scores, paired)
-    statistic = float(_quadratic_form(*exact.observed(labels))[0])
-    threshold = _threshold(statistic)
-    screen = _score_tally(scores, _postponed(paired)) if chdtrc(df, statistic) < 0.1 else None
+    test = logrank_statistic(time, event)
+    sizes, statistic, df = _observe(test, clusters)
+    screen = None
+    if cap and chdtrc(df, statistic) < 0.1:
+        screen = replace(test, tally=replace(test.tally, paired=_postponed(test.tally.paired)))
 
     def reaching(rng: np.random.Generator, size: int) -> np.ndarray:
         states, hits = random_states(rng, size), np.ones(size, bool)
         if screen is not None:
-            hits = _quadratic_form(*screen.dealt(sizes, states)) >= threshold
+            hits = screen.permuted(sizes, states) >= threshold(statistic)
         if hits.any():
-            hits[hits] = _quadratic_form(*exact.dealt(sizes, states[:, hits])) >= threshold
+            hits[hits] = test.permuted(sizes, states[:, hits]) >= threshold(statistic)
         return hits
 
     return _outcome(statistic, df, sequential_p(reaching, cap, enough, seed))
@@ -82,30 +140,18 @@ def chi_square(
     enough: int | None = ENOUGH,
 ) -> Outcome:
     """Pearson's test of independence, without continuity correction."""
-    labels, sizes = _encode(clusters)
-    codes, totals = _encode(levels, "only one level")
-    slot = np.sort(codes)
-    tally = Tally(slot, np.diff(slot, prepend=-1).astype(float), np.zeros(len(slot)))
-    expected = np.outer(totals, sizes) / len(labels)
-    undealt = np.cumsum(totals[::-1])[::-1]
-
-    def pearson(tables: np.ndarray) -> np.ndarray:
-        return np.einsum("lgd,lg->d", (tables - expected[..., None]) ** 2, 1 / expected)
-
-    def tables(sums: np.ndarray) -> np.ndarray:
-        return -np.diff(_by_cluster(sums, undealt), axis=0, append=0)
-
-    df = (len(totals) - 1) * (len(sizes) - 1)
-    statistic = float(pearson(tables(tally.observed(labels[np.argsort(codes)])[0]))[0])
+    test = pearson_statistic(levels)
+    sizes, statistic, df = _observe(test, clusters)
+    totals = np.bincount(test.tally.slot)
 
     def reaching(rng: np.random.Generator, size: int) -> np.ndarray:
-        if len(labels) > _SAMPLES_PER_HYPERGEOMETRIC * df:
-            drawn = _random_tables(totals, sizes, rng, size)
+        if len(levels) > _SAMPLES_PER_HYPERGEOMETRIC * df:
+            drawn = _pearson(_random_tables(totals, sizes, rng, size), totals, sizes)
         else:
-            drawn = tables(tally.dealt(sizes, random_states(rng, size))[0])
-        return pearson(drawn) >= _threshold(statistic)
+            drawn = test.permuted(sizes, random_states(rng, size))
+        return drawn >= threshold(statistic)
 
-    batch = int(np.clip(_CELLS_PER_BATCH // expected.size, 1, 4096))
+    batch = int(np.clip(CELLS_PER_BATCH // (len(totals) * len(sizes)), 1, 4096))
     return _outcome(statistic, df, sequential_p(reaching, cap, enough, seed, batch))
 
 
@@ -117,24 +163,31 @@ def kruskal(
     enough: int | None = ENOUGH,
 ) -> Outcome:
     """The Kruskal-Wallis test, with the correction for ties."""
-    values = np.asarray(values, float)
-    labels, sizes = _encode(np.asarray(clusters)[np.argsort(values)])
-    _, ties = np.unique(values, return_counts=True)
-    if len(ties) < 2:
-        raise NotTestable("only one value")
-    ranks = np.repeat(np.cumsum(ties) - (ties + len(values)) / 2, ties)  # Centred mid-ranks.
-    tally = _score_tally(ranks, np.zeros(len(ranks)))
-    weights = 1 / (sizes * ranks.var(ddof=1))
-
-    def spread(sums: np.ndarray) -> np.ndarray:
-        return np.einsum("gd,g->d", _by_cluster(sums, np.zeros(1))[0] ** 2, weights)
-
-    statistic = float(spread(tally.observed(labels)[0])[0])
+    test = kruskal_statistic(values)
+    sizes, statistic, df = _observe(test, clusters)
 
     def reaching(rng: np.random.Generator, size: int) -> np.ndarray:
-        return spread(tally.dealt(sizes, random_states(rng, size))[0]) >= _threshold(statistic)
+        return test.permuted(sizes, random_states(rng, size)) >= threshold(statistic)
 
-    return _outcome(statistic, len(sizes) - 1, sequential_p(reaching, cap, enough, seed))
+    return _outcome(statistic, df, sequential_p(reaching, cap, enough, seed))
+
+
+def threshold(statistic: Any) -> Any:
+    """Permutations that tie with the statistic reach it, however their sums were rounded."""
+    return statistic - 1e-9 * np.maximum(statistic, 1)
+
+
+def _observe(test: Statistic, clusters: np.ndarray) -> tuple[np.ndarray, float, int]:
+    """The clusters' sizes, their statistic and its degrees of freedom."""
+    labels, sizes = _encode(np.asarray(clusters)[test.order])
+    if (df := test.df(labels)) < 1:
+        raise NotTestable("only one cluster was at risk when the events occurred")
+    return sizes, test.observed(labels, sizes), df
+
+
+def _pearson(tables: np.ndarray, totals: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    expected = np.outer(totals, sizes) / sizes.sum()
+    return np.einsum("lgd,lg->d", (tables - expected[..., None]) ** 2, 1 / expected)
 
 
 def _encode(
@@ -172,7 +225,7 @@ def _postponed(paired: np.ndarray) -> np.ndarray:
 
 
 def _quadratic_form(sums: np.ndarray, variance: np.ndarray) -> np.ndarray:
-    """u' V^-1 u of each deal by elimination, from V's lower triangle. Both are overwritten.
+    """u' V^-1 u of each permutation by elimination, from V's lower triangle. Both are overwritten.
 
     A cluster that leaves before the first event has a zero pivot and a zero u, and adds nothing.
     """
@@ -202,11 +255,6 @@ def _random_tables(
         left -= row
     tables[-1] = left
     return tables
-
-
-def _threshold(statistic: float) -> float:
-    """Permutations that tie with the statistic reach it, however their sums were rounded."""
-    return statistic - 1e-9 * max(statistic, 1)
 
 
 def _outcome(statistic: float, df: int, permuted: tuple[float, int, int]) -> Outcome:

@@ -1,9 +1,9 @@
 """Permutation of cluster labels, and Besag and Clifford's sequential p-value.
 
-A shuffle deals the labels to the samples, sorted by outcome, one at a time. Before sample i, let
-L[g] count the undealt labels of clusters 0..g. The log-rank, chi-square and Kruskal-Wallis
+A permutation hands the labels to the samples, sorted by outcome, one at a time. Before sample i,
+let L[g] count the remaining labels of clusters 0..g. The log-rank, chi-square and Kruskal-Wallis
 statistics are all functions of weighted sums of L over the samples, so no permuted array is ever
-stored, and many shuffles advance side by side in the processor's vector lanes.
+stored, and many permutations advance side by side in the processor's vector lanes.
 """
 
 from collections.abc import Callable
@@ -32,11 +32,11 @@ def affordable_cap(samples: int) -> int:
 
 @dataclass(frozen=True)
 class Tally:
-    """What to add up along a deal; each array has one entry per sample i of n.
+    """What to add up along a permutation; each array has one entry per sample i of n.
 
     sums[slot[i], g] += linear[i] L[g]; for h <= g, pairs[g, h] += paired[i] L[h] (n - i - L[g]).
-    Both leave out the last cluster, whose L is n - i in any deal, and have one deal per position
-    of their last axis.
+    Both leave out the last cluster, whose L is n - i in any case, and have one permutation per
+    position of their last axis.
     """
 
     slot: np.ndarray
@@ -44,7 +44,7 @@ class Tally:
     paired: np.ndarray
 
     def observed(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The sums and pairs of the one deal that gives `labels` (0..k-1)."""
+        """The sums and pairs of the permutation that gives `labels` (0..k-1)."""
         below = labels[:, None] <= np.arange(labels.max())
         left = np.cumsum(below[::-1], axis=0)[::-1].astype(float)
         sums = np.zeros((self.slot.max() + 1, left.shape[1]))
@@ -52,24 +52,24 @@ class Tally:
         above = np.arange(len(labels), 0, -1)[:, None] - left
         return sums[..., None], np.einsum("i,ig,ih->gh", self.paired, above, left)[..., None]
 
-    def dealt(self, sizes: np.ndarray, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The sums and pairs of one random deal per column of `states`."""
+    def permuted(self, sizes: np.ndarray, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The sums and pairs of one random permutation per column of `states`."""
         bounds = np.cumsum(sizes)[:-1].astype(np.int32)
         sums = np.zeros((self.slot.max() + 1, len(bounds), states.shape[1]))
         side = len(bounds) if self.paired.any() else 0
         pairs = np.zeros((side, side, states.shape[1]))
         states = np.ascontiguousarray(states)
-        _deal(states, bounds, self.slot, self.linear, self.paired, sums, pairs)
+        _tally(states, bounds, self.slot, self.linear, self.paired, sums, pairs)
         return sums, pairs
 
 
-def random_states(rng: np.random.Generator, deals: int) -> np.ndarray:
-    """A generator state for each deal. The same state always gives the same deal."""
-    return rng.integers(2**32, size=(4, deals), dtype=np.uint32)
+def random_states(rng: np.random.Generator, size: int) -> np.ndarray:
+    """A generator state for each permutation. The same state always gives the same one."""
+    return rng.integers(2**32, size=(4, size), dtype=np.uint32)
 
 
 @kernel()
-def _deal(
+def _tally(
     states: np.ndarray,
     bounds: np.ndarray,
     slot: np.ndarray,
@@ -107,7 +107,7 @@ def _deal(
                         into = pairs[g, h, start:]
                         for j in range(lanes):
                             into[j] += weight * left[h, j] * np.int32(remaining - left[g, j])
-            # xoshiro128+ (Blackman and Vigna), scaled to one of the undealt labels.
+            # xoshiro128+ (Blackman and Vigna), scaled to one of the remaining labels.
             for j in range(lanes):
                 a, b = s0[j], s1[j]
                 c, d = np.uint32(s2[j] ^ a), np.uint32(s3[j] ^ b)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from omigraph.core.linalg import pca
 from omigraph.preprocessing.prepared import Prepared, all_samples
-from omigraph.subtype.baselines.projection import principal_scores
 
 _AXES_PER_VIEW = 20
 _FILLING_STEPS = 40
@@ -19,7 +19,7 @@ def view_scores(views: Sequence[Prepared], axes: int) -> np.ndarray:
     """
     samples, parts = all_samples(views), []
     for view in views:
-        scores = principal_scores(view.values, axes) / np.sqrt(len(view.features))
+        scores = pca(view.values, axes).scores / np.sqrt(len(view.features))
         parts.append(pd.DataFrame(scores, view.samples).reindex(samples).to_numpy(float))
     return np.hstack(parts)
 
@@ -35,13 +35,11 @@ def sample_map(views: Sequence[Prepared]) -> pd.DataFrame:
     gaps = np.isnan(joined)
     joined[gaps] = 0
     for _ in range(_FILLING_STEPS if gaps.any() else 1):
-        centre = joined.mean(axis=0)
-        centred = joined - centre
-        variances, axes = np.linalg.eigh(centred.T @ centred / len(samples))
-        variances, axes = variances[:-3:-1], axes[:, :-3:-1]
-        points = centred @ axes
-        joined[gaps] = (centre + points @ axes.T)[gaps]
+        plane = pca(joined, 2)
+        joined[gaps] = (plane.mean + plane.scores @ plane.axes.T)[gaps]
+    missing = (0, 2 - len(plane.squares))  # A single feature has one component.
+    points, variances = np.pad(plane.scores, ((0, 0), missing)), np.pad(plane.squares, missing)
     points *= np.where((points**3).sum(axis=0) < 0, -1, 1)
-    shares = np.clip(variances / len(views), 0, 1)
+    shares = np.clip(variances / len(samples) / len(views), 0, 1)
     table = pd.DataFrame({"sample": samples, "x": points[:, 0], "y": points[:, 1]})
     return table.assign(x_share=shares[0], y_share=shares[1])

@@ -1,13 +1,12 @@
 """The yardstick for the views' risk score: a Cox model of clinical variables, on the same folds."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
 from omigraph.preprocessing.covariates import describe, design
-from omigraph.statistics.association import is_numeric
+from omigraph.statistics.cox import PartialLikelihood, fit_cox
 from omigraph.statistics.hazards import MOST_LEVELS
+from omigraph.statistics.variables import is_numeric
 
 PENALTY = 0.1  # Keeps rare and collinear levels, such as T within stage, finite.
 
@@ -26,8 +25,6 @@ def cox_scores(
     training: pd.DataFrame, held_out: pd.DataFrame, survival: pd.DataFrame
 ) -> np.ndarray:
     """The held-out log hazards. A missing value or an unseen level counts as the average."""
-    from lifelines import CoxPHFitter  # slow to import
-
     terms = describe(training)
     seen = {
         name: column if is_numeric(column) else column.where(column.isin(training[name]))
@@ -35,10 +32,11 @@ def cox_scores(
     }
     fitted = design(training, terms, training.index)
     varies = np.ptp(fitted, axis=0) > 1e-9
-    outcome = survival.loc[training.index, ["time", "event"]].reset_index(drop=True)
-    if not varies.any() or not outcome["event"].any():
+    time, event = survival.loc[training.index, ["time", "event"]].to_numpy(float).T
+    if not varies.any() or not event.any():
         return np.zeros(len(held_out))
-    data = pd.DataFrame(fitted[:, varies]).add_prefix("term").join(outcome)
-    with warnings.catch_warnings(action="ignore"):
-        weights = CoxPHFitter(penalizer=PENALTY).fit(data, "time", "event").params_.to_numpy()
-    return design(pd.DataFrame(seen), terms, held_out.index)[:, varies] @ weights
+    spread = fitted[:, varies].std(axis=0, ddof=1)
+    fit = fit_cox(PartialLikelihood(fitted[:, varies] / spread, time, event), PENALTY * len(time))
+    return design(pd.DataFrame(seen), terms, held_out.index)[:, varies] @ (
+        fit.coefficients / spread
+    )

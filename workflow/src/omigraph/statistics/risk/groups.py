@@ -66,7 +66,7 @@ def risk_tables(
 
     scores = np.empty(len(samples))
     scores[followed] = validation.scores[0]
-    others, _ = fold_scores(features[followed], features[~followed], outcomes, outcomes.dealt[:1])
+    others, _ = fold_scores(features[followed], features[~followed], outcomes, outcomes.places[:1])
     scores[~followed] = others[0]
     degrees = memberships(scores)
     groups = pd.Series(pd.Categorical.from_codes(degrees.argmax(axis=1), GROUPS), samples)
@@ -96,14 +96,14 @@ def _validate(
 ) -> Validation:
     """Pairs are compared within folds only: pooled scores of different fits are biased."""
     n, repeats = len(features), REPEATS if len(features) <= LARGE else 1
-    scores = np.zeros(outcomes.dealt.shape, np.float32)
+    scores = np.zeros(outcomes.places.shape, np.float32)
     pairs = {"views": np.zeros((repeats, len(scores), 2))}
     if len(clinical.columns):
         pairs |= {model: np.zeros((repeats, 1, 2)) for model in ("clinical", "both")}
     splits = product(range(repeats), range(FOLDS))
     for repeat, fold in progress(splits, repeats * FOLDS, "folds"):
         test = generator(seed, "risk folds", repeat).permutation(n) % FOLDS == fold
-        trained, tested = outcomes.dealt[:, ~test], outcomes.dealt[:, test]
+        trained, tested = outcomes.places[:, ~test], outcomes.places[:, test]
         held, left_out = fold_scores(features[~test], features[test], outcomes, trained)
         scores[:, test] += held / repeats
         pairs["views"][repeat] += concordant_pairs(held, outcomes, tested)
@@ -135,7 +135,7 @@ def _group_test(
     groups: pd.Series, survival: pd.DataFrame, scores: np.ndarray, outcomes: Outcomes
 ) -> pd.DataFrame:
     def statistic(row: int) -> float:
-        places, codes = outcomes.dealt[row], memberships(scores[row]).argmax(axis=1)
+        places, codes = outcomes.places[row], memberships(scores[row]).argmax(axis=1)
         try:
             return logrank(codes, outcomes.time[places], outcomes.event[places], cap=0).statistic
         except NotTestable:

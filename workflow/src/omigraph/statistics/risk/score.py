@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from omigraph.core.compiled import kernel
-from omigraph.core.parallel import blocks, matmul, thread_map
+from omigraph.core.parallel import blocks, thread_map
+from omigraph.core.ridge import Ridge
 
 PENALTY = 4.0  # The prior belief that the views explain a fifth of the residuals' variance.
 _BLOCK = 128
@@ -19,20 +20,20 @@ _BLOCK = 128
 
 @dataclass(frozen=True)
 class Outcomes:
-    """Survival sorted by time. A row of `dealt` is a permutation: each sample's place in it."""
+    """Survival sorted by time. A row of `places` is a permutation: each sample's place in it."""
 
     time: np.ndarray
     event: np.ndarray
-    dealt: np.ndarray
+    places: np.ndarray
 
     @classmethod
     def of(cls, survival: pd.DataFrame, permutations: int, rng: np.random.Generator) -> "Outcomes":
         """Row 0 is the real assignment."""
         order = np.argsort(survival["time"].to_numpy(), kind="stable")
-        dealt = np.tile(np.argsort(order).astype(np.int32), (permutations + 1, 1))
-        rng.permuted(dealt[1:], axis=1, out=dealt[1:])
+        places = np.tile(np.argsort(order).astype(np.int32), (permutations + 1, 1))
+        rng.permuted(places[1:], axis=1, out=places[1:])
         time, event = (survival[column].to_numpy(float)[order] for column in ("time", "event"))
-        return cls(time, event > 0, dealt)
+        return cls(time, event > 0, places)
 
     def residuals(self, places: np.ndarray) -> np.ndarray:
         """Event less cumulative hazard, with Nelson and Aalen's hazard from each row alone."""
@@ -53,17 +54,15 @@ def fold_scores(
     They are z-scores on the scale of the training samples' leave-one-out scores, which come second,
     for the first row alone. So no held-out outcome shapes even the scale.
     """
-    gram = matmul(training.T, training).astype(float) + PENALTY * np.eye(training.shape[1])
-    solver = matmul(training, np.linalg.inv(gram).astype(training.dtype))
-    leverage = np.einsum("ij,ij->i", solver, training)
+    ridge = Ridge(training, PENALTY)
 
     def scores(rows: slice) -> tuple[np.ndarray, np.ndarray]:
-        residuals = outcomes.residuals(places[rows])
-        weights = residuals @ solver
-        left_out = (weights @ training.T - leverage * residuals) / (1 - leverage)
+        residuals = outcomes.residuals(places[rows]).T
+        weights = ridge.coefficients(residuals)
+        left_out = ridge.left_out(residuals, weights).T
         centre = left_out.mean(axis=1, keepdims=True)
         spread = np.maximum(left_out.std(axis=1, keepdims=True), 1e-12)
-        return (weights @ held_out.T - centre) / spread, (left_out[0] - centre[0]) / spread[0]
+        return ((held_out @ weights).T - centre) / spread, (left_out[0] - centre[0]) / spread[0]
 
     found = thread_map(scores, blocks(len(places), _BLOCK))
     return np.vstack([held for held, _ in found]), found[0][1]
