@@ -128,7 +128,7 @@ def covariates_for(view, rng):
 
 def test_regress_out_leaves_least_squares_residuals():
     rng = np.random.default_rng(0)
-    view = view_of(rng.normal(size=(50, 12)))
+    view = view_of(rng.integers(0, 3, (50, 12)).astype(np.int8), "genotype")
     covariates = covariates_for(view, rng)
     design = pd.get_dummies(covariates, dtype=float)
     residuals = view.values - LinearRegression().fit(design, view.values).predict(design)

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, ClassVar, Literal, Self, Union, dataclass_transform, get_args, get_origin
@@ -42,21 +42,24 @@ class Estimator:
         dataclass(cls, eq=False, repr=False)  # type: ignore[call-overload]
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The parameters by name."""
-        return {key.name: getattr(self, key.name) for key in fields(self)}  # type: ignore[arg-type]
+        """The parameters by name. With `deep`, also a group's, as `group__name`."""
+        params = {key.name: getattr(self, key.name) for key in fields(self)}  # type: ignore[arg-type]
+        groups = [(name, vars(value)) for name, value in params.items() if is_dataclass(value)]
+        inner = {f"{name}__{key}": group[key] for name, group in groups for key in group}
+        return params | inner if deep else params
 
     def set_params(self, **params: Any) -> Self:
         """Change parameters, for the next fit."""
-        known = self.get_params()
-        for name, value in params.items():
-            if name not in known:
+        for name, value in sorted(params.items()):
+            if name not in (known := self.get_params()):
                 raise InputError(f"{self!r} has no parameter {name!r}. {suggestion(name, known)}")
-            setattr(self, name, value)
+            name, _, inner = name.partition("__")
+            setattr(self, name, replace(known[name], **{inner: value}) if inner else value)
         return self
 
     def __repr__(self) -> str:
-        usual = type(self)().get_params()
-        given = {name: repr(value) for name, value in self.get_params().items()}
+        usual = type(self)().get_params(deep=False)
+        given = {name: repr(value) for name, value in self.get_params(deep=False).items()}
         changed = (f"{name}={text}" for name, text in given.items() if text != repr(usual[name]))
         return f"{type(self).__name__}({', '.join(changed)})"
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from omigraph.core.errors import InputError, listing
-from omigraph.core.parallel import blocks
 from omigraph.reading.variables import level_key, numbers
 
 Terms = list[dict[str, Any]]
@@ -86,25 +85,3 @@ def _like(column: pd.Series, term: dict[str, Any]) -> pd.Series:
 def typed_like(covariates: pd.DataFrame, terms: Terms) -> pd.DataFrame:
     """The columns that `terms` names, numeric or categorical as they were in training."""
     return pd.concat([_like(covariates[term["name"]], term) for term in terms], axis=1)
-
-
-def regress_out(values: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    """Replace `values` by their residuals on the design, in place, and return the coefficients.
-
-    Each feature is fitted on the samples that have it.
-    """
-    full = np.column_stack([np.ones(len(matrix)), matrix])
-    gram, solver = full.T @ full, np.linalg.pinv(full, rcond=1e-8)
-    effects = np.empty((matrix.shape[1], values.shape[1]), np.float32)
-    for span in blocks(values.shape[1], 512):
-        block = values[:, span]
-        gaps = np.isnan(block)
-        filled = np.where(gaps, 0, block)
-        fitted = solver @ filled
-        for column in np.flatnonzero(gaps.any(axis=0)):
-            absent = full[gaps[:, column]]
-            inverse = np.linalg.pinv(gram - absent.T @ absent, rcond=1e-10, hermitian=True)
-            fitted[:, column] = inverse @ (filled[:, column] @ full)
-        effects[:, span] = fitted[1:]
-        block -= matrix @ fitted[1:]
-    return effects

@@ -7,13 +7,13 @@ import pandas as pd
 
 from omigraph.core.errors import InputError, listing
 from omigraph.data.view import View
-from omigraph.preprocessing import covariates as adjustment
-from omigraph.preprocessing import transforms
+from omigraph.preprocessing.adjustment import adjusted_for, remove_effects
+from omigraph.preprocessing.covariates import typed_like
 from omigraph.preprocessing.defaults import MIN_OVERLAP
-from omigraph.preprocessing.embedding import embed
-from omigraph.preprocessing.imputation import impute
+from omigraph.preprocessing.prepare import by_name, standardised
 from omigraph.preprocessing.prepared import Prepared, Recipe
-from omigraph.preprocessing.scaling import gather, z_scores
+from omigraph.preprocessing.scaling import Source, z_scores
+from omigraph.preprocessing.transforms import check_transform
 
 MIN_RESCALED = 10
 
@@ -37,27 +37,23 @@ def prepare_new(
         raise InputError(f"{view.place} is {view.kind}, but was {trained.kind} in training.")
     if view.kind == "binary":
         view = _with_absent_levels(view, trained.features)
-    order = np.argsort(view.samples.astype(str), kind="stable")
-    if recipe.loadings is not None:
-        rows, values = _embedded(view, order, trained.samples, recipe.loadings)
+    rows = by_name(view.samples, np.ones(len(view.samples), bool))
+    if recipe.loadings is None:
+        source = _matched(view, rows, trained.features, recipe, min_overlap)
+        samples = view.samples[source.rows].astype(str)
     else:
-        rows, values = _transformed(view, order, trained.features, recipe, min_overlap)
-    samples = view.samples[rows].astype(str)
-    if rescale and len(samples) < MIN_RESCALED:
-        raise InputError(
-            f"{view.place}: `rescale` needs a cohort's own statistics, and {len(samples)} samples "
-            f"are too few. Give at least {MIN_RESCALED}, or turn it off."
-        )
-    if recipe.reference is not None:
-        reference = np.sort(values, axis=0) if rescale else recipe.reference
-        values = transforms.rank_normal(values, reference)
+        rows, coordinates = _embedded(view, rows, trained.samples, recipe.loadings)
+        source, samples = Source.whole(coordinates), view.samples[rows].astype(str)
     if rescale and recipe.loadings is None:
-        scores = _by_own_statistics(values, samples, recipe, covariates)
+        scores = _by_own_statistics(view, source, trained, covariates)
     else:
-        scores = ((values - recipe.centre) / recipe.scale).astype(np.float32, order="C")
-        if recipe.effects is not None:
-            scores -= adjustment.design(covariates, recipe.covariates, samples) @ recipe.effects
-    impute(scores, trained.values)
+        source = replace(source, reference=recipe.reference)
+        scores = z_scores(source, (recipe.centre, recipe.scale))[0]
+        remove_effects(scores, recipe, covariates, samples)
+    if np.isnan(scores.sum()):
+        from omigraph.preprocessing.imputation import impute  # numba is slow to import
+
+        impute(scores, trained.values)
     return replace(trained, samples=samples, values=scores, affinity=None)
 
 
@@ -72,17 +68,13 @@ def _with_absent_levels(view: View, features: np.ndarray) -> View:
     return replace(view, features=np.array([*view.features, *absent]), values=values)
 
 
-def _aligned(view: View, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
-    at = pd.Index(view.features.astype(str)).get_indexer(features)
-    values = np.full((len(rows), len(features)), np.nan)
-    values[:, at >= 0] = gather(view.values, rows, at[at >= 0])
-    return values
-
-
-def _transformed(
+def _matched(
     view: View, rows: np.ndarray, features: np.ndarray, recipe: Recipe, min_overlap: float
-) -> tuple[np.ndarray, np.ndarray]:
-    present = np.isin(features, view.features.astype(str))
+) -> Source:
+    """The model's features, transformed, for the samples that have enough of them."""
+    own = pd.Index(view.features.astype(str))
+    columns = own.get_indexer(features)
+    present = columns >= 0
     if not present.any() or present.mean() < min_overlap:
         raise InputError(
             f"{view.place} has {present.sum():,} of the model's {len(features):,} features, and "
@@ -90,20 +82,19 @@ def _transformed(
             f"named {listing(view.features, 3)}. If those are samples, set `samples_in`. "
             "Otherwise name them as in training, or leave the view out."
         )
-    transforms.check_transform(view, recipe.transform)
-    basis = features if recipe.basis is None else recipe.basis
-    values, columns = _aligned(view, rows, basis), basis.searchsorted(features)
-    filled = np.mean(~np.isnan(values[:, columns]), axis=1)
-    enough = (filled >= min_overlap) & (filled > 0)
-    values = values[enough]
-    if recipe.transform in transforms.LOG_TRANSFORMS:
-        values = transforms.log_transform(values, recipe.transform, recipe.offset)
-    return rows[enough], values[:, columns]
+    check_transform(view, recipe.transform)
+    filled = Source(view.values, rows, columns).observed() / len(features)
+    rows = rows[(filled >= min_overlap) & (filled > 0)]
+    basis = columns if recipe.basis is None else own.get_indexer(recipe.basis)
+    source = Source(view.values, rows, basis).logged(recipe.transform, recipe.offset)
+    return replace(source, columns=columns)
 
 
 def _embedded(
     view: View, rows: np.ndarray, known: np.ndarray, loadings: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
+    from omigraph.preprocessing.embedding import embed  # slow to import
+
     at = pd.Index(view.features.astype(str)).get_indexer(known)
     links = view.values[rows][:, at[at >= 0]].tocoo()
     links.data = links.data * (view.samples[rows][links.row] != known[at >= 0][links.col])
@@ -117,13 +108,22 @@ def _embedded(
 
 
 def _by_own_statistics(
-    values: np.ndarray, samples: np.ndarray, recipe: Recipe, covariates: pd.DataFrame | None
+    view: View, source: Source, trained: Prepared, covariates: pd.DataFrame | None
 ) -> np.ndarray:
-    if recipe.covariates:
-        names = [term["name"] for term in recipe.covariates]
-        table = pd.DataFrame() if covariates is None else covariates
-        terms = adjustment.describe(
-            adjustment.typed_like(table.reindex(index=samples, columns=names), recipe.covariates)
+    """The cohort prepared as the training cohort was. A constant measurement counts as missing."""
+    assert trained.recipe is not None
+    if len(source.rows) < MIN_RESCALED:
+        raise InputError(
+            f"{view.place}: `rescale` needs a cohort's own statistics, and {len(source.rows)} "
+            f"samples are too few. Give at least {MIN_RESCALED}, or turn it off."
         )
-        adjustment.regress_out(values, adjustment.design(covariates, terms, samples))
-    return z_scores(values, np.arange(len(values)), np.arange(values.shape[1]))[0]
+    table, present = None, source.columns >= 0
+    if names := adjusted_for(trained):
+        table = pd.DataFrame(covariates).reindex(index=view.samples[source.rows], columns=names)
+        table = typed_like(table, trained.recipe.covariates)
+    own = standardised(view, replace(source, columns=source.columns[present]), table)
+    scores = np.full((len(source.rows), len(present)), np.nan, np.float32)
+    if trained.kind != "continuous":
+        scores[:, present] = 0
+    scores[:, trained.features.searchsorted(own.features)] = own.values
+    return scores

@@ -1,7 +1,8 @@
 """The steps from a view to complete z-scores, none of which sees a label.
 
-Drop what is too incomplete; take logs; keep the most variable features; rank-normalise; remove
-covariates; impute from the nearest samples; scale.
+Drop what is too incomplete; take logs; keep the most variable features; rank-normalise; scale;
+impute from the nearest samples; remove covariates. Besides the view and the result, memory holds
+only blocks.
 """
 
 from collections.abc import Mapping
@@ -14,12 +15,12 @@ from scipy import sparse
 
 from omigraph.core.errors import InputError
 from omigraph.data.view import View
-from omigraph.preprocessing import covariates as adjustment
 from omigraph.preprocessing import transforms
+from omigraph.preprocessing.adjustment import adjusted
 from omigraph.preprocessing.defaults import top_variance
 from omigraph.preprocessing.filters import MAX_MISSING, usable
 from omigraph.preprocessing.prepared import Prepared, Recipe
-from omigraph.preprocessing.scaling import gather, spreads, z_scores
+from omigraph.preprocessing.scaling import Source, centre_block, z_scores
 
 MIN_SAMPLES = 3
 
@@ -38,24 +39,19 @@ def prepare(
     if view.kind == "similarity" and not np.array_equal(view.samples, view.features):
         view = view.columns(pd.Index(view.features).get_indexer(view.samples))
     kept_samples, kept_features = screened(view, options)
-    rows, columns = _by_name(view.samples, kept_samples), _by_name(view.features, kept_features)
+    rows, columns = by_name(view.samples, kept_samples), by_name(view.features, kept_features)
     if view.kind == "similarity":
-        prepared = _embedded(view, rows)
+        prepared = _adjusted(_embedded(view, rows), covariates)
     else:
-        top = top_variance(options, view.kind, all_features)
-        prepared = _standardised(view, rows, columns, options.get("transform") or "none", top)
-    if covariates is not None and len(covariates.columns):
-        prepared = _adjusted(prepared, covariates)
+        source = Source(view.values, rows, columns).logged(options.get("transform") or "none")
+        basis = None if source.totals is None else view.features[columns].astype(str)
+        source = _informative(source, top_variance(options, view.kind, all_features))
+        prepared = standardised(view, source, covariates, basis)
     if not len(prepared.features):
         raise InputError(
             f"{view.place}: no feature is left that varies between samples. Check the file, its "
             "`transform` and `regress_out`, or remove the view."
         )
-    if np.isnan(prepared.values.sum()):
-        from omigraph.preprocessing.imputation import impute  # numba is slow to import
-
-        impute(prepared.values)
-        prepared = _rescaled(prepared)
     groups, weight = _group_columns(view.groups, prepared.features), options.get("weight")
     return replace(prepared, groups=groups, weight=None if weight == "auto" else weight)
 
@@ -74,36 +70,41 @@ def screened(view: View, options: Mapping[str, Any]) -> tuple[np.ndarray, np.nda
     return kept_samples, kept_features
 
 
-def _by_name(names: np.ndarray, keep: np.ndarray) -> np.ndarray:
+def by_name(names: np.ndarray, keep: np.ndarray) -> np.ndarray:
+    """The positions that a mask keeps, in the order of their names."""
     positions = np.flatnonzero(keep)
     return positions[np.argsort(names[positions].astype(str), kind="stable")]
 
 
-def _standardised(
-    view: View, rows: np.ndarray, columns: np.ndarray, transform: str, top: int | None
+def standardised(
+    view: View, source: Source, covariates: pd.DataFrame | None, basis: np.ndarray | None = None
 ) -> Prepared:
-    values, samples = view.values, view.samples[rows].astype(str)
-    features = view.features.astype(str)
-    offset, basis, reference = 0.0, None, None
-    if transform in transforms.LOG_TRANSFORMS:
-        values, features = gather(values, rows, columns), features[columns]
-        offset, keep = transforms.learn_transform(values, transform)
-        values = transforms.log_transform(values, transform, offset)
-        rows, columns = np.arange(len(rows)), np.flatnonzero(keep)
-        basis = features if transform in ("log_cpm", "clr") else None
-    if top and len(columns) > top:
-        # Rounding makes equal variances tie, and the stable sort then decides by name.
-        spread = spreads(values, rows, columns).astype(np.float32)
-        columns = columns[np.sort(np.argsort(-spread, kind="stable")[:top])]
-    features = features[columns]
-    if transform == "rank_normal":
-        values = gather(values, rows, columns)
-        reference = np.sort(values, axis=0)
-        values = transforms.rank_normal(values, reference)
-        rows, columns = np.arange(len(rows)), np.arange(len(columns))
-    scores, centre, scale = z_scores(values, rows, columns)
-    recipe = Recipe(centre, scale, transform, offset, basis, reference)
-    return _keep(Prepared(view.name, view.kind, samples, features, scores, recipe), scale > 0)
+    """Every step that learns from a cohort's own statistics. Features that do not vary go."""
+    if source.transform == "rank_normal":
+        source = replace(source, transform="none").ranked()
+    scores, centre, scale = z_scores(source)
+    recipe = Recipe(centre, scale, source.transform, source.offset, basis, source.reference)
+    samples, features = view.samples[source.rows], view.features[source.columns]
+    prepared = _varying(
+        Prepared(view.name, view.kind, samples.astype(str), features.astype(str), scores, recipe)
+    )
+    if np.isnan(prepared.values.sum()):
+        from omigraph.preprocessing.imputation import impute  # numba is slow to import
+
+        impute(prepared.values)
+        prepared = _rescaled(prepared)
+    return _adjusted(prepared, covariates)
+
+
+def _informative(source: Source, top: int | None) -> Source:
+    """The `top` most variable features, of those that are expressed."""
+    if source.transform == "log_cpm":
+        source = replace(source, columns=source.columns[source.expressed()])
+    if not top or len(source.columns) <= top:
+        return source
+    # Rounding makes equal variances tie, and the stable sort then decides by name.
+    spread = source.by_feature(lambda block: centre_block(block)[1]).astype(np.float32)
+    return replace(source, columns=source.columns[np.sort(np.argsort(-spread, stable=True)[:top])])
 
 
 def _embedded(view: View, rows: np.ndarray) -> Prepared:
@@ -123,46 +124,32 @@ def _embedded(view: View, rows: np.ndarray) -> Prepared:
     return Prepared(view.name, view.kind, samples, features, scores, recipe, affinity)
 
 
-def _adjusted(prepared: Prepared, covariates: pd.DataFrame) -> Prepared:
-    assert prepared.recipe is not None
-    terms = adjustment.describe(covariates.reindex(prepared.samples))
-    design = adjustment.design(covariates, terms, prepared.samples)
-    effects = adjustment.regress_out(prepared.values, design)
-    recipe = replace(prepared.recipe, covariates=terms, effects=effects)
-    # A given similarity still holds the covariates' effect; its adjusted embedding stands for it.
-    prepared = replace(prepared, recipe=recipe, affinity=None)
-    return prepared if prepared.kind == "similarity" else _rescaled(prepared)
+def _adjusted(prepared: Prepared, covariates: pd.DataFrame | None) -> Prepared:
+    if covariates is None or not len(covariates.columns) or not len(prepared.features):
+        return prepared
+    return _varying(adjusted(prepared, covariates))
 
 
 def _rescaled(prepared: Prepared) -> Prepared:
-    """Scale again, folding the step into the recipe. Features with nothing left are dropped."""
+    """Scale again, in place, and fold the step into the recipe."""
     values, recipe = prepared.values, prepared.recipe
     assert recipe is not None
-    _, centre, scale = z_scores(values, np.arange(len(values)), np.arange(values.shape[1]), values)
-    recipe = replace(
-        recipe,
-        centre=recipe.centre + centre * recipe.scale,
-        scale=recipe.scale * scale,
-        effects=None if recipe.effects is None else recipe.effects / np.maximum(scale, 1e-30),
-    )
-    return _keep(replace(prepared, recipe=recipe), scale > 1e-4)
+    _, centre, scale = z_scores(Source.whole(values), out=values)
+    centre, scale = recipe.centre + centre * recipe.scale, recipe.scale * scale
+    return replace(prepared, recipe=replace(recipe, centre=centre, scale=scale))
 
 
-def _keep(prepared: Prepared, keep: np.ndarray) -> Prepared:
+def _varying(prepared: Prepared) -> Prepared:
+    """Without the features whose scale is 0. The values close up in place, to spare a copy."""
+    recipe, values = prepared.recipe, prepared.values
+    assert recipe is not None
+    keep = recipe.scale > 0
     if keep.all():
         return prepared
-    per_feature = {
-        name: value[..., keep]
-        for name in ("centre", "scale", "reference", "effects")
-        if (value := getattr(prepared.recipe, name)) is not None
-    }
-    assert prepared.recipe is not None
-    return replace(
-        prepared,
-        features=prepared.features[keep],
-        values=prepared.values.compress(keep, axis=1),
-        recipe=replace(prepared.recipe, **per_feature),
-    )
+    kept = values.reshape(-1)[: len(values) * keep.sum()].reshape(len(values), -1)
+    for row in range(len(values)):
+        kept[row] = values[row, keep]
+    return replace(prepared, features=prepared.features[keep], values=kept, recipe=recipe.of(keep))
 
 
 def _group_columns(groups: dict[str, list[str]], features: np.ndarray) -> dict[str, np.ndarray]:

@@ -34,6 +34,12 @@ class Recipe:
     loadings: np.ndarray | None = None
     log_spreads: np.ndarray | None = None
 
+    def of(self, features: np.ndarray) -> "Recipe":
+        """The recipe for some of the features, by position or mask."""
+        names = ("centre", "scale", "reference", "effects", "log_spreads")
+        known = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+        return replace(self, **{name: value[..., features] for name, value in known.items()})
+
 
 @dataclass(frozen=True)
 class Prepared:

@@ -15,6 +15,7 @@ from omigraph.core.settings import setting
 from omigraph.data.dataset import Dataset
 from omigraph.data.view import View
 from omigraph.preprocessing.defaults import MIN_OVERLAP, TOP_VARIANCE
+from omigraph.preprocessing.new_samples import prepare_new
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared, all_samples
 
@@ -83,8 +84,6 @@ class Preprocessor(Estimator):
 
     def prepare(self, X: Any) -> list[Prepared]:
         """New samples' views, on the features and scale of `views_`."""
-        from omigraph.preprocessing.new_samples import prepare_new  # numba is slow to import
-
         self._require_fitted()
         data, known = Dataset.of(X), {view.name: view for view in self.views_}
         data.require_width(self.n_features_in_, "Preprocessor")

@@ -1,12 +1,13 @@
 """Transforms that bring counts, proportions and skewed values to an additive scale."""
 
 import numpy as np
-from scipy.special import logit, ndtri
+from scipy.special import ndtri
 
-from omigraph.core.errors import InputError
+from omigraph.core.errors import InputError, suggestion
 from omigraph.data.view import View
 
 LOG_TRANSFORMS = ("log1p", "log_cpm", "logit", "clr")
+TRANSFORMS = ("none", *LOG_TRANSFORMS, "rank_normal")
 
 # `log_cpm` keeps a feature that reaches this count, at the median depth, in this share of samples.
 MIN_COUNT = 10
@@ -17,6 +18,9 @@ LOGIT_MARGIN = 1e-3
 
 def check_transform(view: View, transform: str | None) -> None:
     """Refuse a transform that does not suit the values, and raw counts without one."""
+    if transform not in (None, *TRANSFORMS):
+        known = suggestion(str(transform), TRANSFORMS)
+        raise InputError(f"{view.place}: there is no transform {transform!r}. {known}")
     if view.kind != "continuous":
         if transform not in (None, "none"):
             raise InputError(
@@ -26,11 +30,12 @@ def check_transform(view: View, transform: str | None) -> None:
         return
     values = view.values
     if transform is None and _looks_like_counts(values):
+        python = f" In Python: Dataset(..., options={{{view.name!r}: {{'transform': 'log_cpm'}}}})."
         raise InputError(
             f"{view.place}: the values look like raw counts (up to {np.nanmax(values):,.0f}), in "
             "which sequencing depth and a few large features would decide the result. Set "
             "`transform: log_cpm`; or `log1p` if depth is normalised already; or `none` to use "
-            "them as they are."
+            f"them as they are.{'' if view.source else python}"
         )
     if transform in LOG_TRANSFORMS:
         mend = f"The values are probably transformed already: replace `{transform}` with `none`."
@@ -38,7 +43,7 @@ def check_transform(view: View, transform: str | None) -> None:
     if transform == "logit":
         _refuse(view, values > 1, "is above 1, and `logit` takes proportions between 0 and 1.")
     if transform in ("log_cpm", "clr"):
-        empty = (np.nansum(values, axis=1) == 0) & (values == 0).any(axis=1)
+        empty = np.fmax.reduce(values, axis=1) == 0
         if empty.any():
             raise InputError(
                 f"{view.place}: sample {str(view.samples[empty.argmax()])!r} has only zeros, so "
@@ -69,31 +74,24 @@ def _looks_like_counts(values: np.ndarray) -> bool:
     return bool(skewness > 0.7 or dispersion < 2.5)
 
 
-def learn_transform(values: np.ndarray, transform: str) -> tuple[float, np.ndarray]:
-    """The transform's pseudocount, and a mask of the features that it leaves usable."""
-    keep = np.ones(values.shape[1], bool)
-    if transform == "clr":
-        return float(values.min(where=values > 0, initial=np.inf)) / 2, keep
-    if transform != "log_cpm":
-        return 0.0, keep
-    depth = np.nansum(values, axis=1, keepdims=True)
-    typical = float(np.median(depth))
-    expressed = (values >= MIN_COUNT * depth / typical).mean(axis=0)
-    return PRIOR_COUNT * 1e6 / typical, expressed >= MIN_EXPRESSED
+def log_transform(
+    block: np.ndarray, transform: str, offset: float, totals: np.ndarray | None
+) -> np.ndarray:
+    """A float64 block under one of LOG_TRANSFORMS, which may overwrite it; others leave it as is.
 
-
-def log_transform(values: np.ndarray, transform: str, offset: float) -> np.ndarray:
-    """One of LOG_TRANSFORMS. Each sample is transformed by itself."""
-    values = values.astype(float)
+    `totals` holds each sample's depth for `log_cpm`, and its mean log for `clr`.
+    """
     if transform == "log1p":
-        return np.log1p(values, out=values)
+        return np.log1p(block, out=block)
     if transform == "logit":
-        return logit(values.clip(LOGIT_MARGIN, 1 - LOGIT_MARGIN))
+        np.clip(block, LOGIT_MARGIN, 1 - LOGIT_MARGIN, out=block)
+        return np.log(block / (1 - block), out=block)
     if transform == "log_cpm":
-        values *= 1e6 / np.nansum(values, axis=1, keepdims=True)
-        return np.log2(values + offset)
-    logs = np.log(np.maximum(values, offset))
-    return logs - np.nanmean(logs, axis=1, keepdims=True)
+        assert totals is not None
+        return np.log2(block * (1e6 / np.maximum(totals, 1e-300)) + offset)
+    if transform == "clr":
+        return np.log(np.maximum(block, offset)) - totals
+    return block
 
 
 def rank_normal(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
