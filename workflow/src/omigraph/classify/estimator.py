@@ -1,159 +1,151 @@
-"""The default GSSL as a scikit-learn estimator.
-
->>> from omigraph import GSSL
->>> from omigraph.simulate import cohort
->>> simulated = cohort()
->>> model = GSSL().fit(simulated.views, simulated.samples["label"])
->>> bool((model.transduction_ == simulated.samples["subtype"]).mean() > 0.95)
-True
-"""
+"""The scikit-learn half of every classifier: from the user's data and labels to answers."""
 
 import warnings
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import KW_ONLY, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
-from omigraph.classify.gssl.classifier import DefaultGSSL
-from omigraph.classify.model import NO_VIEW, Model
+from omigraph.classify.base import UNLABELLED, Fit, Learner
+from omigraph.classify.labels import check_labels, numbered
 from omigraph.core.errors import InputError, listing
-from omigraph.core.parallel import threads
-from omigraph.preprocessing.defaults import TOP_VARIANCE
-from omigraph.preprocessing.frames import as_views, prepare_frames
-from omigraph.preprocessing.new_samples import MIN_OVERLAP
+from omigraph.core.settings import setting
+from omigraph.data.dataset import Dataset
+from omigraph.preprocessing.estimator import MultiViewEstimator
+from omigraph.preprocessing.prepared import Prepared
 
 
-class GSSL(BaseEstimator):
-    """Graph-based semi-supervised classification of samples measured in several views.
+class Classifier(MultiViewEstimator):
+    """A method declares its parameters as fields, and names the `Learner` that reads them.
 
-    Views are a dict of DataFrames with samples in rows, or a MuData. They are matched by index, and
-    a sample may lack some. Each keeps its `top_variance` most variable features (None: all).
-    `n_jobs` counts threads (None or -1: every core) and changes no result.
+    X is a `Dataset`, or whatever makes one, and a sample may lack some views. Answers are pandas
+    objects indexed like X, or arrays if X is one. To predict, the method is fitted again with the
+    new samples as unlabelled ones; only `GSSL` keeps a model that needs no refit.
 
-    After `fit`: `classes_`; `transduction_`, the given label or else the predicted one;
-    `label_distributions_`, calibrated probabilities, which for a labelled sample come from the
-    other labels; and `view_weights_`, each view's share of the variance of the scores.
+    Attributes
+    ----------
+    classes_ : The classes, sorted.
+    transduction_ : For each training sample, the given label or else the predicted one.
+    label_distributions_ : Their class probabilities, if the method has any.
+    view_weights_ : The views' weights, which sum to 1, if the method has any.
     """
 
-    def __init__(
-        self,
-        *,
-        top_variance: int | None = TOP_VARIANCE,
-        n_jobs: int | None = None,
-        random_state: int | None = 0,
-    ) -> None:
-        self.top_variance = top_variance
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    _role = "classifier"
+    _learner: ClassVar[type[Learner[Any]]]
 
-    def fit(self, views: Any, y: pd.Series) -> "GSSL":
-        """`y` is indexed by sample id. A sample that it lacks, or has as NaN, is unlabelled."""
-        given = _labels(y)
-        with threads(self.n_jobs):
-            prepared, ids = prepare_frames(views, self.top_variance)
-            classifier = DefaultGSSL(prepared, {}, self.random_state or 0)
-            numbers, classes = _numbered(given, classifier.samples)
-            model, fit = Model.train(classifier, numbers, classes)
-        self._adopt(model)
-        rows, index = classifier.samples.searchsorted(ids.index.to_numpy(str)), _index(ids)
-        chosen = np.where(numbers >= 0, numbers, fit.predicted)[rows]
-        self.transduction_ = pd.Series(classes)[chosen].set_axis(index).rename(y.name)
-        assert fit.probabilities is not None
-        probabilities = pd.DataFrame(fit.probabilities[rows], index, classes)
-        self.label_distributions_ = probabilities.reindex(columns=self.classes_)
+    _: KW_ONLY
+    top_variance: int | None = setting(
+        None, "How many of each view's most variable features stay; None for all.", minimum=0
+    )
+
+    def learner(
+        self, views: Sequence[Prepared], graphs: Mapping[str, Any] | None = None
+    ) -> Learner[Any]:
+        """Do the label-free work on prepared views, for any number of fits to labels."""
+        ordered = sorted(views, key=lambda view: view.name)
+        return self._learner(ordered, self._parameters(), self._seed(), graphs)
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """`y` is a Series by sample id, an array by row, or a column of the sample table.
+
+        A sample that it lacks, or has as NaN or None, is unlabelled.
+        """
+        if y is None:
+            raise InputError(f"{self!r} requires y to be passed, but the target y is None.")
+        with self._fitting(X) as (data, prepared):
+            labels = data.align(y)
+            check_labels(labels, "y")
+            learner = self.learner(prepared)
+            numbers, classes = numbered(labels, learner.samples)
+            if len(classes) < 2:
+                found = f"one class, {classes[0]!r}" if classes else "no class"
+                raise InputError(f"y gives the views' samples {found}, and two classes are needed.")
+            fit = self._train(learner, numbers, classes)
+        self._adopt(classes)
+        chosen = np.where(numbers >= 0, numbers, fit.predicted)
+        calls = pd.Series(classes, name=labels.name)[chosen].set_axis(learner.samples)
+        self.transduction_ = laid_out(calls, data)
+        if fit.probabilities is not None:
+            table = pd.DataFrame(fit.probabilities, learner.samples, classes)
+            self.label_distributions_ = laid_out(table.reindex(columns=self.classes_), data)
+        if fit.view_weights is not None:
+            names = [view.name for view in learner.views]
+            self.view_weights_ = pd.Series(fit.view_weights, names, name="weight")
         return self
 
-    def predict(self, views: Any, **options: Any) -> pd.Series:
-        """Each new sample's class, as if all classes were equally common. See `predict_table`."""
-        return self._warned(self.predict_table(views, **options))["predicted"].infer_objects()
+    def predict(self, X: Any, **options: Any) -> Any:
+        """Each new sample's class; NaN for one whose views the method cannot use."""
+        with self._predicting(X) as data:
+            return laid_out(self._answers(data, **options)[0].infer_objects(), data)
 
-    def predict_proba(self, views: Any, **options: Any) -> pd.DataFrame:
-        """Calibrated probabilities under the labels' class shares. See `predict_table`."""
-        table = self._warned(self.predict_table(views, **options))
-        columns = [f"probability {name}" for name in self.classes_.tolist()]
-        return table[columns].set_axis(self.classes_, axis=1)
+    def decision_function(self, X: Any, **options: Any) -> Any:
+        """A score for each class; with two classes, the second's less the first's."""
+        with self._predicting(X) as data:
+            scores = self._answers(data, **options)[1].reindex(columns=self.classes_)
+        return laid_out(scores.diff(axis=1).iloc[:, 1] if scores.shape[1] == 2 else scores, data)
 
-    def predict_table(
-        self,
-        views: Any,
-        *,
-        covariates: pd.DataFrame | None = None,
-        rescale: bool = False,
-        min_overlap: float = MIN_OVERLAP,
-    ) -> pd.DataFrame:
-        """Classes, probabilities and flags for new samples, as in the workflow's predictions.tsv.
+    def score(self, X: Any, y: Any) -> float:
+        """The accuracy on the samples that `y` labels."""
+        data = Dataset.of(X)
+        labels = data.align(y)
+        known = labels.notna().to_numpy()
+        return float(np.mean(np.asarray(self.predict(data))[known] == labels.to_numpy()[known]))
 
-        Features may come in any order, and views may be missing. `covariates` holds the columns
-        that a model from the workflow regresses out. `rescale` standardises the new cohort by its
-        own statistics. `min_overlap` is the least share of a view's features that must be there.
-        """
-        check_is_fitted(self)
-        converted, ids = as_views(views)
-        covariates = None if covariates is None else covariates.rename(index=str)
-        with threads(self.n_jobs):
-            table = self.model_.predict(converted, covariates, rescale, min_overlap)
-        return table.set_index("sample").loc[ids.index].set_axis(_index(ids))
+    def _parameters(self) -> Any:
+        """What the learner reads, which a later `set_params` must not change."""
+        return copy(self)
 
-    def save(self, path: str | Path) -> None:
-        """Write the model as arrays and JSON. The file holds patient-level data."""
-        check_is_fitted(self)
-        self.model_.save(path)
+    def _adopt(self, classes: Sequence[Any]) -> None:
+        self.classes_ = pd.factorize(pd.Series(classes), sort=True)[1].to_numpy()
 
-    @classmethod
-    def load(cls, path: str | Path) -> "GSSL":
-        """A model from `save` or from the workflow, ready to predict."""
-        estimator = cls()
-        estimator._adopt(Model.load(path))
-        return estimator
+    def _train(self, learner: Any, y: np.ndarray, classes: list[Any]) -> Fit:
+        """Fit, and keep what `_answers` needs."""
+        self._labels = pd.Series(y, learner.samples)
+        self._classes, self._fitted = classes, (learner.parameters, learner.seed)
+        fit: Fit = learner.fit(y, len(classes))
+        return fit
 
-    def _adopt(self, model: Model) -> None:
-        self.model_ = model
-        self.classes_ = pd.factorize(pd.Series(model.classes), sort=True)[1].to_numpy()
-        self.view_weights_ = pd.Series(model.view_weights, model.view_names, name="weight")
-
-    @staticmethod
-    def _warned(table: pd.DataFrame) -> pd.DataFrame:
-        for flagged, cause in (
-            (table["views_used"] == 0, f"Not classified, as {NO_VIEW}"),
-            (table["unlike_training"], "Unlike the training samples, so less reliable"),
-        ):
-            if flagged.any():
-                warnings.warn(f"{cause}: {listing(table.index[flagged])}", stacklevel=3)
-        return table
+    def _answers(self, data: Dataset) -> tuple[pd.Series, pd.DataFrame]:
+        """By sample id, the calls and each class's probability or, failing that, its score."""
+        new = {view.name: view for view in self.preprocessor_.prepare(data)}
+        # A new sample may bear a training sample's id, so it gets a prefix that sorts after all.
+        prefix = max(view.samples[-1] for view in self.preprocessor_.views_) + "+"
+        views = [_stacked(view, new.get(view.name), prefix) for view in self.preprocessor_.views_]
+        learner = self._learner(views, *self._fitted)
+        y = self._labels.reindex(learner.samples, fill_value=UNLABELLED).to_numpy()
+        fit, old = learner.fit(y, len(self._classes)), len(self._labels)
+        ids = pd.Index([sample.removeprefix(prefix) for sample in learner.samples[old:]], dtype=str)
+        if lost := sorted(set(data.ids) - set(ids)):
+            warnings.warn(f"Not classified, for lack of views: {listing(lost)}", stacklevel=3)
+        evidence = fit.scores if fit.probabilities is None else fit.probabilities
+        calls = pd.Series(self._classes, name="predicted")[fit.predicted[old:]].set_axis(ids)
+        table = pd.DataFrame(evidence[old:], ids, self._classes)
+        return calls.reindex(data.ids), table.reindex(data.ids)
 
 
-def _index(ids: pd.Series) -> pd.Index:
-    return pd.Index(ids.tolist(), name=ids.name)
+class ProbabilisticClassifier(Classifier):
+    """A classifier whose fits have probabilities. Its call is the most probable class."""
+
+    def predict_proba(self, X: Any, **options: Any) -> Any:
+        """Each new sample's probability of each of `classes_`, under `priors`."""
+        with self._predicting(X) as data:
+            return laid_out(self._answers(data, **options)[1].reindex(columns=self.classes_), data)
 
 
-def _labels(y: Any) -> pd.Series:
-    """The labels that are given, by text id."""
-    if not isinstance(y, pd.Series):
-        raise InputError(
-            f"y is a {type(y).__name__}. Give a Series indexed by sample id, with NaN for an "
-            "unlabelled sample."
-        )
-    given = y.dropna().astype(object).set_axis([str(sample) for sample in y.dropna().index])
-    if given.index.has_duplicates:
-        repeated = listing(given.index[given.index.duplicated()].unique())
-        raise InputError(f"y has more than one label for {repeated}. Keep one of each.")
-    names = pd.Series(given.unique()).astype(str)
-    if (alike := names.str.strip().str.casefold().duplicated(keep=False)).any():
-        raise InputError(f"y has the labels {listing(names[alike])}. Spell each class one way.")
-    return given
+def laid_out(answers: Any, data: Dataset) -> Any:
+    """Answers by text id, in the order and under the index of the user's samples."""
+    if not data.has_ids:
+        return answers.reindex(data.ids).to_numpy()
+    kept = np.isin(data.ids, answers.index.to_numpy(str))
+    return answers.loc[data.ids[kept]].set_axis(data.samples.index[kept])
 
 
-def _numbered(given: pd.Series, samples: np.ndarray) -> tuple[np.ndarray, list[Any]]:
-    """Class numbers for the samples, and the classes in the order of their text, as in a rule."""
-    labels = given.reindex(samples)
-    classes = sorted(labels.dropna().unique().tolist(), key=str)
-    if len(classes) < 2:
-        raise InputError(
-            f"y labels the views' samples with {listing(classes) or 'no class'}, and two classes "
-            f"are needed. Its labelled ids are {listing(given.index, 3) or 'none'}; the views have "
-            f"{listing(samples, 3)}."
-        )
-    return pd.Index(classes, dtype=object).get_indexer(labels), classes
+def _stacked(known: Prepared, new: Prepared | None, prefix: str) -> Prepared:
+    if new is None:
+        return known
+    samples = np.concatenate([known.samples, np.char.add(prefix, new.samples.astype(str))])
+    values = np.vstack([known.values, new.values])
+    return replace(known, samples=samples, values=values, affinity=None)

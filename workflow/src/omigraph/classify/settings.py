@@ -1,10 +1,21 @@
 """The config's `classify` section."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from omigraph.classify.methods import ANALYSES, METHODS
 from omigraph.core.settings import setting
+
+Priors = Literal["balanced", "observed"]
+
+
+def priors_setting() -> Any:
+    """The key `priors`, which the estimators share with the config."""
+    return setting(
+        "balanced",
+        "How common each class is taken to be, in calls and probabilities alike: all equally "
+        "(`balanced`), or as among the labels (`observed`). The published methods take no prior.",
+    )
 
 
 @dataclass(frozen=True)
@@ -50,6 +61,7 @@ class ClassifySettings:
         choices=METHODS,
         minItems=1,
     )
+    priors: Priors = priors_setting()
     folds: int = setting(
         10, "Stratified folds of cross-validation. A dataset's `split` replaces them.", minimum=2
     )

@@ -4,9 +4,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from omigraph.classify.base import UNLABELLED
-from omigraph.classify.metrics import balanced_accuracy
+from omigraph.classify.base import UNLABELLED, sample_weights
+from omigraph.classify.settings import Priors
 from omigraph.classify.splits import Split, cross_validation
+
+
+def inner_splits(y: np.ndarray, folds: int, seed: int) -> list[Split]:
+    """Folds of the classes with two or more labels; none unless there are two such classes."""
+    sizes = np.bincount(y[y >= 0])
+    if np.count_nonzero(sizes >= 2) < 2:
+        return []
+    return cross_validation(np.where(sizes[y] >= 2, y, UNLABELLED), folds, [0], seed)
 
 
 def best_candidate(
@@ -14,17 +22,15 @@ def best_candidate(
     folds: int,
     seed: int,
     predict: Callable[[Split], Sequence[np.ndarray] | np.ndarray],
-    metric: Callable[[np.ndarray, np.ndarray], float] = balanced_accuracy,
+    priors: Priors,
 ) -> int:
-    """The number of the candidate whose pooled inner predictions score best.
+    """The number of the candidate whose pooled inner predictions are most accurate under `priors`.
 
     `predict` gives each candidate's classes for a split's test samples. The first candidate wins
     ties, and stands in when fewer than two classes have two labelled samples.
     """
-    sizes = np.bincount(y[y >= 0])
-    if np.count_nonzero(sizes >= 2) < 2:
+    if not (splits := inner_splits(y, folds, seed)):
         return 0
-    splits = cross_validation(np.where(sizes[y] >= 2, y, UNLABELLED), folds, [0], seed)
     truth = np.concatenate([y[split.test] for split in splits])
     predictions = np.concatenate([predict(split) for split in splits], axis=1)
-    return int(np.argmax([round(metric(truth, predicted), 9) for predicted in predictions]))
+    return int(np.argmax(((predictions == truth) @ sample_weights(truth, priors)).round(6)))

@@ -4,14 +4,18 @@ X is the design and Y the targets, both with samples in rows. For an intercept, 
 weigh a sample, multiply its rows by the root of its weight.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, solve_triangular
 
+from omigraph.core.linalg import pca
 from omigraph.core.parallel import blocks, thread_map
 
 BLOCK_ROWS = 2048
+TOLERANCE = 1e-4
+MAX_ITERATIONS = 1000
 
 
 class Ridge:
@@ -50,3 +54,40 @@ class Ridge:
             half = solve_triangular(self._factor[0], self.design.T, lower=True, check_finite=False)
             leverages = np.einsum("ij,ij->j", half, half)
         return np.asarray(np.minimum(leverages, 1 - 1e-12))
+
+
+def left_out_errors(
+    design: np.ndarray, targets: np.ndarray, penalties: np.ndarray, shares: np.ndarray
+) -> np.ndarray:
+    """The leave-one-out squared error of each penalty, from one eigendecomposition.
+
+    `shares` are the samples' weights in the means that centred the design and the targets.
+    """
+    scores = pca(design, len(design), centre=False, iterations=None).scores.astype(float)
+    squares, projected = scores**2, scores.T @ targets
+    errors = []
+    for inverse in 1 / (squares.sum(axis=0) + penalties[:, None]):
+        residuals = targets - scores @ (inverse[:, None] * projected)
+        free = np.maximum(1 - squares @ inverse - shares, 1e-9)
+        errors.append(np.sum((residuals / free[:, None]) ** 2))
+    return np.array(errors)
+
+
+def conjugate_gradients(apply: Callable[[np.ndarray], np.ndarray], right: np.ndarray) -> np.ndarray:
+    """Solve normal equations apply(B) = right that are too large to factorise.
+
+    Each column takes its own steps, so that none sways another.
+    """
+    solution, residual, direction = np.zeros_like(right), right.copy(), right.copy()
+    size = (residual**2).sum(axis=0)
+    enough = TOLERANCE**2 * size
+    for _ in range(MAX_ITERATIONS):
+        if not (active := size > enough).any():
+            break
+        image = apply(direction)
+        step = active * size / np.where(active, (direction * image).sum(axis=0), 1)
+        solution += step * direction
+        residual -= step * image
+        previous, size = size, (residual**2).sum(axis=0)
+        direction = residual + active * size / np.where(active, previous, 1) * direction
+    return solution

@@ -1,1 +1,1 @@
-"""Standard supervised classifiers on the concatenated views, class-balanced and tuned."""
+"""Standard supervised classifiers, each tuned within the training labels."""

@@ -1,21 +1,33 @@
 """The input that the baselines share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from omigraph.classify.base import Classifier
+from omigraph.classify.base import Learner, compact
 from omigraph.preprocessing.prepared import Prepared
 
 
-class Concatenated(Classifier):
-    """`values` holds the views side by side. A view that a sample lacks is 0, the mean."""
+class Concatenated(Learner[Any]):
+    """`values` holds the views' `width` features side by side. A missing view is 0, the mean.
 
-    def __init__(self, views: Sequence[Prepared], settings: Mapping[str, Any], seed: int) -> None:
-        super().__init__(views, settings, seed)
-        ends = np.cumsum([len(view.features) for view in views])
-        self.values = np.zeros((len(self.samples), ends[-1]), np.float32)
-        for view, end in zip(views, ends, strict=True):
-            rows = np.searchsorted(self.samples, view.samples)
-            self.values[rows, end - len(view.features) : end] = view.values
+    A method that reads `only_products` of samples gets a wide view in fewer columns.
+    """
+
+    only_products = False
+
+    def __init__(
+        self, views: Sequence[Prepared], parameters: Any, seed: int, graphs: Any = None
+    ) -> None:
+        super().__init__(views, parameters, seed)
+        self.width = sum(len(view.features) for view in views)
+        parts = [compact(view.values) if self.only_products else view.values for view in views]
+        self.values = parts[0]
+        if len(parts) > 1:
+            ends = np.cumsum([part.shape[1] for part in parts])
+            self.values = np.zeros((len(self.samples), ends[-1]), np.float32)
+            for view, part, end in zip(views, parts, ends, strict=True):
+                self.values[self.samples.searchsorted(view.samples), end - part.shape[1] : end] = (
+                    part
+                )

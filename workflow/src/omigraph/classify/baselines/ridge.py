@@ -1,111 +1,64 @@
-"""Class-balanced ridge regression on the class indicators, with a free intercept.
+"""Ridge regression on the class indicators.
 
-One eigendecomposition gives the leave-one-out error of every penalty, and the best one's solution.
-Past EXACT labelled samples the penalty is chosen on that many, and conjugate gradients solve for
-all folds at once, so that neither an n x n nor a p x p matrix is held.
+Past `exact` labels, conjugate gradients solve for all folds at once, so that neither an n x n nor
+a p x p matrix is held.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
 
 import numpy as np
 
-from omigraph.classify.base import Fit, best_class
+from omigraph.classify.base import Fit, best_class, sample_weights
 from omigraph.classify.baselines.concatenated import Concatenated
-from omigraph.classify.metrics import balanced_weights
+from omigraph.classify.estimator import Classifier
+from omigraph.classify.settings import Priors, priors_setting
 from omigraph.classify.splits import label_share
 from omigraph.core.parallel import blocks, matmul, thread_map
-from omigraph.preprocessing.prepared import Prepared
+from omigraph.core.ridge import Ridge, conjugate_gradients, left_out_errors
+from omigraph.core.settings import setting
 
-PENALTIES_PER_FEATURE = np.logspace(2, -4, 13)
-EXACT = 800
 # With fewer samples than features, every small penalty validates alike, but on the whole cohort the
 # smallest would overfit. So a subsample takes the largest within this share of the least error.
 SLACK = 0.02
-LARGEST_STORED_GRAM = 3000
-TOLERANCE = 1e-4
-MAX_ITERATIONS = 1000
 
 
-@dataclass(frozen=True)
-class Solution:
-    """Scores are X X[rows]' dual + intercept."""
-
-    rows: np.ndarray
-    dual: np.ndarray
-    intercept: np.ndarray
-    penalty: float
-
-
-class Ridge(Concatenated):
-    """Minimises sum_i w_i |Y_i - x_i B - b|^2 + penalty |B|^2, with w balancing the classes."""
-
-    def __init__(self, views: Sequence[Prepared], settings: Mapping[str, Any], seed: int) -> None:
-        super().__init__(views, settings, seed)
-        small = len(self.samples) <= min(LARGEST_STORED_GRAM, 2 * self.values.shape[1])
-        self._gram = matmul(self.values, self.values.T) if small else None
-
-    def fit(self, y: np.ndarray, classes: int) -> Fit:
-        return self.fit_many([y], classes)[0]
+class _Ridge(Concatenated):
+    only_products = True
 
     def fit_many(self, labellings: Sequence[np.ndarray], classes: int) -> list[Fit]:
-        tuned = thread_map(lambda y: self._tune(y, classes), labellings)
-        if all(np.count_nonzero(y >= 0) <= EXACT for y in labellings):
-            scores = thread_map(self._scores, tuned)
+        penalties = thread_map(lambda y: self._penalty(y, classes), labellings)
+        if all(np.count_nonzero(y >= 0) <= self.parameters.exact for y in labellings):
+            pairs = zip(labellings, penalties, strict=True)
+            scores = thread_map(lambda pair: self._solve(*pair, classes), pairs)
         else:
-            scores = self._iterate(labellings, [one.penalty for one in tuned], classes)
+            scores = self._iterate(labellings, penalties, classes)
         return [
-            Fit(own, best_class(own, y), details={"penalty": one.penalty})
-            for own, y, one in zip(scores, labellings, tuned, strict=True)
+            Fit(own, best_class(own, y), details={"penalty": penalty})
+            for own, y, penalty in zip(scores, labellings, penalties, strict=True)
         ]
 
-    def _tune(self, y: np.ndarray, classes: int) -> Solution:
-        rows, slack = np.flatnonzero(y >= 0), 0.0
-        if len(rows) > EXACT:
-            rows, slack = label_share(y, EXACT / len(rows), [0], self.seed)[0].train, SLACK
-        weights = balanced_weights(y[rows])
-        shares, roots = weights / len(rows), np.sqrt(weights)[:, None]
-        spectrum, basis, means = self._decompose(rows, shares, roots)
-        targets = np.eye(classes)[y[rows]]
-        wanted = roots * (targets - shares @ targets)
-        projected, squares = basis.T @ wanted, basis**2
+    def _problem(self, y: np.ndarray, classes: int) -> tuple[np.ndarray, ...]:
+        """The centred, weighted design and targets; the samples' shares; and the two means."""
+        weights = sample_weights(y, self.parameters.priors)[y >= 0]
+        values, targets = self.values[y >= 0], np.eye(classes)[y[y >= 0]]
+        shares, roots = weights / len(weights), np.sqrt(weights, dtype=np.float32)[:, None]
+        centre, usual = shares.astype(np.float32) @ values, shares @ targets
+        return roots * (values - centre), roots * (targets - usual), shares, centre, usual
 
-        def left_out_error(penalty: float) -> float:
-            kept = spectrum / (spectrum + penalty)
-            residuals = wanted - basis @ (kept[:, None] * projected)
-            return np.sum((residuals / np.maximum(1 - squares @ kept - shares, 1e-9)[:, None]) ** 2)
+    def _penalty(self, y: np.ndarray, classes: int) -> float:
+        share, slack = self.parameters.exact / np.count_nonzero(y >= 0), 0.0
+        if share < 1:
+            y, slack = label_share(y, share, [0], self.seed)[0].labelling(y), SLACK
+        design, targets, shares, *_ = self._problem(y, classes)
+        penalties = np.multiply(self.parameters.penalties, self.width)
+        errors = left_out_errors(design, targets, penalties, shares)
+        return float(penalties[errors <= (1 + slack) * errors.min()].max())
 
-        penalties = PENALTIES_PER_FEATURE * self.values.shape[1]
-        errors = np.array([left_out_error(penalty) for penalty in penalties])
-        penalty = penalties[errors <= (1 + slack) * errors.min()].max()
-        dual = roots * (basis @ (projected / (spectrum + penalty)[:, None]))
-        return Solution(rows, dual, shares @ targets - means @ dual, float(penalty))
-
-    def _decompose(
-        self, rows: np.ndarray, shares: np.ndarray, roots: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Eigenpairs of the centred, weighted Gram matrix, and each row's product with the mean."""
-        if 2 * self.values.shape[1] < len(rows):
-            values = self.values[rows].astype(float)
-            basis, singular, _ = np.linalg.svd(roots * (values - shares @ values), False)
-            return singular**2, basis, values @ (shares @ values)
-        if self._gram is None:
-            values = self.values[rows]
-            gram = (values @ values.T).astype(float)
-        else:
-            gram = self._gram[np.ix_(rows, rows)].astype(float)
-        means = gram @ shares
-        spectrum, basis = np.linalg.eigh(
-            (gram - means - means[:, None] + means @ shares) * roots * roots.T
-        )
-        return np.maximum(spectrum, 0), basis, means
-
-    def _scores(self, solution: Solution) -> np.ndarray:
-        if self._gram is not None:
-            return self._gram[:, solution.rows] @ solution.dual + solution.intercept
-        coefficients = self.values[solution.rows].T @ solution.dual.astype(np.float32)
-        return self.values @ coefficients + solution.intercept
+    def _solve(self, y: np.ndarray, penalty: float, classes: int) -> np.ndarray:
+        design, targets, _, centre, usual = self._problem(y, classes)
+        coefficients = Ridge(design, penalty).coefficients(targets).astype(np.float32)
+        return np.asarray(self.values @ coefficients + usual - centre @ coefficients)
 
     def _iterate(
         self, labellings: Sequence[np.ndarray], penalties: Sequence[float], classes: int
@@ -114,10 +67,8 @@ class Ridge(Concatenated):
         used = np.max(labellings, axis=0) >= 0
         values = self.values if used.mean() > 0.8 else self.values[used]
         labellings = labellings if values is self.values else [y[used] for y in labellings]
-        weights = np.zeros((len(values), len(labellings)), np.float32)
-        for column, y in zip(weights.T, labellings, strict=True):
-            column[y >= 0] = balanced_weights(y[y >= 0])
-        weights = np.repeat(weights, classes, axis=1)
+        each = [sample_weights(y, self.parameters.priors) for y in labellings]
+        weights = np.repeat(np.array(each, np.float32).T, classes, axis=1)
         ridges = np.repeat(penalties, classes).astype(np.float32)
         targets = np.hstack([y[:, None] == np.arange(classes) for y in labellings])
 
@@ -131,27 +82,25 @@ class Ridge(Concatenated):
                 sum(thread_map(lambda rows: weighted[rows].T @ values[rows], parts))
             )
 
-        coefficients = _conjugate_gradients(
+        coefficients = conjugate_gradients(
             lambda trial: back(matmul(values, trial)) + ridges * trial, back(targets)
         )
         intercepts = mean(targets) - mean(matmul(values, coefficients))
         return np.hsplit(matmul(self.values, coefficients) + intercepts, len(labellings))
 
 
-def _conjugate_gradients(
-    apply: Callable[[np.ndarray], np.ndarray], right: np.ndarray
-) -> np.ndarray:
-    """Solve apply(x) = right. Each column takes its own steps, so that no fold sways another."""
-    solution, residual, direction = np.zeros_like(right), right.copy(), right.copy()
-    size = (residual**2).sum(axis=0)
-    enough = TOLERANCE**2 * size
-    for _ in range(MAX_ITERATIONS):
-        if not (active := size > enough).any():
-            break
-        image = apply(direction)
-        step = active * size / np.where(active, (direction * image).sum(axis=0), 1)
-        solution += step * direction
-        residual -= step * image
-        previous, size = size, (residual**2).sum(axis=0)
-        direction = residual + active * size / np.where(active, previous, 1) * direction
-    return solution
+class RidgeClassifier(Classifier):
+    """Ridge regression on the class indicators Y, with a free intercept b.
+
+    Minimises sum_i w_i |Y_i - x_i B - b|^2 + penalty |B|^2 over all views' features x, where the
+    weights w impose the priors. The penalty has the least leave-one-out error.
+    """
+
+    _learner = _Ridge
+
+    _: KW_ONLY
+    priors: Priors = priors_setting()
+    penalties: tuple[float, ...] = setting(
+        tuple(np.logspace(2, -4, 13).tolist()), "The penalties to try, for each feature."
+    )
+    exact: int = setting(800, "The penalty is chosen on at most this many labels.", minimum=2)

@@ -1,8 +1,8 @@
 """Three fields of class scores, each the minimiser of |F - Y|^2 + noise x F' K^-1 F.
 
-The labelled field fits the labels under the label-free kernel. The spread field fits, under the
-same kernel, the soft classes of all samples. The marker field fits the labels under a kernel on
-the features that they single out.
+The labelled field fits the labels under the label-free kernel. The self-trained field fits, under
+the same kernel, the soft classes of all samples. The marker field fits the labels under a kernel
+on the features that they single out.
 """
 
 from collections.abc import Sequence
@@ -13,15 +13,12 @@ import numpy as np
 from omigraph.classify.base import UNLABELLED
 from omigraph.classify.gssl.kernels import Cohort, subset
 from omigraph.classify.gssl.markers import Markers, marker_kernel
+from omigraph.classify.gssl.parameters import GSSLParameters
 from omigraph.classify.gssl.readout import Standardiser, memberships
 from omigraph.classify.splits import cross_validation
 from omigraph.core.parallel import matmul
 from omigraph.core.ridge import Ridge
 
-INNER_FOLDS = 5
-ENOUGH_HELD_OUT = 400
-MARKER_NOISE = 0.5
-SPREAD_ROUNDS = 3
 JITTER = 1e-3
 
 
@@ -43,13 +40,13 @@ class Labels:
     held_out: list[np.ndarray]
 
     @classmethod
-    def of(cls, y: np.ndarray, classes: int, seed: int) -> "Labels":
+    def of(cls, y: np.ndarray, classes: int, seed: int, parameters: GSSLParameters) -> "Labels":
         """With many labels, one small fold is enough to judge the fields."""
         divisible = np.where(np.bincount(y + 1)[y + 1] > 1, y, UNLABELLED)
         count = int(np.count_nonzero(divisible >= 0))
-        folds = max(INNER_FOLDS, count // ENOUGH_HELD_OUT)
+        folds = max(parameters.inner_folds, count // parameters.held_out)
         splits = cross_validation(divisible, folds, [0], seed) if count else []
-        needed = -(-ENOUGH_HELD_OUT * folds // max(count, 1))
+        needed = -(-parameters.held_out * folds // max(count, 1))
         return cls(y, classes, [split.test for split in splits[:needed]])
 
     @property
@@ -88,7 +85,7 @@ def labelled_fields(
 
 
 def marker_field(
-    cohort: Cohort, basis: np.ndarray, markers: Sequence[Markers], labels: Labels
+    cohort: Cohort, basis: np.ndarray, markers: Sequence[Markers], noise: float, labels: Labels
 ) -> Field:
     """`markers` has an entry for each labelling, so that a hidden label has no say in them."""
     fields = []
@@ -96,29 +93,33 @@ def marker_field(
         rows = np.arange(len(y)) if y is labels.y else np.flatnonzero(labels.y >= 0)
         points, at = own.coordinates(subset(cohort, rows)), np.searchsorted(rows, basis)
         kernel = marker_kernel(points, points[at], matmul(points, points[at].T))
-        field = _fit(kernel, at, MARKER_NOISE, labels, y if y is labels.y else y[rows])
+        field = _fit(kernel, at, noise, labels, y if y is labels.y else y[rows])
         scores = np.zeros((len(y), labels.classes))
         scores[rows] = field.scores
         fields.append(Field(field.dual, scores))
     return labels.joined(fields)
 
 
-def spread_field(
-    kernel: np.ndarray, basis: np.ndarray, noise: float, starts: Sequence[Field], labels: Labels
+def self_trained_field(
+    kernel: np.ndarray,
+    basis: np.ndarray,
+    noise: float,
+    starts: Sequence[Field],
+    labels: Labels,
+    parameters: GSSLParameters,
 ) -> Field:
     """Give unlabelled samples soft classes, score each from all the others, and repeat.
 
     No sample votes for itself, so a first guess survives only where its surroundings agree.
     """
-    # Soft classes are less sure than labels.
-    ridge = kernel_ridge(kernel, kernel[basis], 2 * noise + 0.6)
+    ridge = kernel_ridge(kernel, kernel[basis], 2 * noise + parameters.soft_noise)
     first = Standardiser.of(labels.joined(starts).scores)
     fields = []
     for start, y in zip(starts, labels.labellings, strict=True):
         rows, targets, shares = labels.targets(y)
         known, standard = targets + shares, first(start.scores)
-        for _ in range(SPREAD_ROUNDS):
-            soft = memberships(standard, shares)
+        for _ in range(parameters.self_training_rounds):
+            soft = memberships(standard, shares, parameters.sharpness)
             soft[rows] = known
             shares = soft.mean(axis=0)
             dual = ridge.coefficients(soft - shares)

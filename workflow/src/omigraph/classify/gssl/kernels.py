@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from omigraph.classify.base import compact
 from omigraph.core.parallel import blocks, thread_map
 
 KINDS = ("linear", "radial", "fine graph", "broad graph")
 RADIAL_SCALE = 1.6
 BLOCK_ROWS = 512
-WIDE = 4
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,10 @@ class Points:
 
     def compacted(self) -> "Points":
         """Cheaper in each fit if features far outnumber samples, but of no use with new samples."""
-        n, width = self.values.shape
-        if width < WIDE * n:
+        reduced = compact(self.values)
+        if reduced is self.values:
             return self
-        spectrum, vectors = np.linalg.eigh((self.values @ self.values.T).astype(float))
-        reduced = vectors * np.sqrt(np.maximum(spectrum, 0) * n / width)
-        return replace(self, reduced=reduced.astype(np.float32))
+        return replace(self, reduced=reduced * (reduced.shape[1] / self.values.shape[1]) ** 0.5)
 
     def gathered(self) -> "Points":
         """For kernels only: a row for each sample in their order, of zeros if it has none."""

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from omigraph.classify.gssl.kernels import Cohort, Points
+from omigraph.classify.gssl.parameters import GSSLParameters
 from omigraph.core.parallel import blocks, thread_map
 
-MARKERS = 400
-SHARPNESS = 3
 LINEAR_SHARE = 0.5
 BLOCK_CELLS = 2**17
 
@@ -45,15 +44,22 @@ def marker_kernel(a: np.ndarray, b: np.ndarray, products: np.ndarray | None = No
 
 
 def choose_markers(
-    cohort: Cohort, labellings: Sequence[np.ndarray], classes: int, view_weights: np.ndarray
+    cohort: Cohort,
+    labellings: Sequence[np.ndarray],
+    classes: int,
+    view_weights: np.ndarray,
+    parameters: GSSLParameters,
 ) -> list[Markers]:
-    """For each labelling, the features with most variance between classes, in trusted views."""
+    """For each labelling, the features with most variance between classes, in weighty views."""
     members = np.array(labellings)[:, None] == np.arange(classes)[:, None]
     merits = [
-        float(weight) * (explained(points, members) + 1e-6) ** SHARPNESS
+        float(weight) * (explained(points, members) + 1e-6) ** parameters.marker_power
         for points, weight in zip(cohort, view_weights, strict=True)
     ]
-    return [_best([merit[number] for merit in merits]) for number in range(len(labellings))]
+    return [
+        _best([merit[number] for merit in merits], parameters.markers)
+        for number in range(len(labellings))
+    ]
 
 
 def explained(points: Points, members: np.ndarray) -> np.ndarray:
@@ -80,10 +86,10 @@ def explained(points: Points, members: np.ndarray) -> np.ndarray:
     return np.maximum(np.hstack(thread_map(shares, spans)) - abs(chance).astype(np.float32), 0)
 
 
-def _best(merits: Sequence[np.ndarray]) -> Markers:
+def _best(merits: Sequence[np.ndarray], count: int) -> Markers:
     """Features that tie for the last place all go, so that their names decide nothing."""
     pooled = np.concatenate(merits)
-    bar = np.partition(pooled, -MARKERS - 1)[-MARKERS - 1] if len(pooled) > MARKERS else 0
+    bar = np.partition(pooled, -count - 1)[-count - 1] if len(pooled) > count else 0
     total = pooled[pooled > bar].sum()
     columns = [np.flatnonzero(merit > bar) for merit in merits]
     scales = [np.sqrt(merit[merit > bar] / total).astype(np.float32) for merit in merits]

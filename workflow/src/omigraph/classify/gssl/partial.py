@@ -8,12 +8,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-ENOUGH_WEIGHT = 0.8
-ENOUGH_LABELS = 0.25
+from omigraph.classify.gssl.parameters import GSSLParameters
 
 
 def own_fits(
-    present: np.ndarray, weights: np.ndarray, trained: np.ndarray, y: np.ndarray
+    present: np.ndarray,
+    weights: np.ndarray,
+    trained: np.ndarray,
+    y: np.ndarray,
+    parameters: GSSLParameters,
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Sets of views that merit a fit, the commonest first, each with the samples that have just it.
 
@@ -25,6 +28,8 @@ def own_fits(
     for number in np.argsort(-sizes, kind="stable"):
         views = sets[number]
         kept = labels[trained[y >= 0][:, views].any(axis=1)]
-        enough = len(kept) >= ENOUGH_LABELS * len(labels) and np.isin(labels, kept).all()
-        if enough and weights[views].sum() < ENOUGH_WEIGHT:
+        enough = (
+            len(kept) >= parameters.own_fit_labels * len(labels) and np.isin(labels, kept).all()
+        )
+        if enough and weights[views].sum() < parameters.own_fit_weight:
             yield np.flatnonzero(views), np.flatnonzero(own == number)

@@ -8,6 +8,12 @@ from scipy.special import softmax
 
 from omigraph.classify.gssl.kernels import Cohort, fused_kernel, gains, view_kernel
 from omigraph.classify.gssl.markers import Markers, marker_kernel
+from omigraph.classify.gssl.parameters import GSSLParameters
+from omigraph.classify.settings import Priors
+from omigraph.core.settings import from_config
+
+# What is left of the scores of a sample that no label reaches: just enough to break a tie.
+UNREACHED_SCALE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -16,7 +22,7 @@ class Predictor:
 
     `weights` are the kernels' weights by view and kind. `dual` holds the coefficients of the basis
     samples under the label-free kernel, and `marker_dual` those of the first few under the kernel
-    on `markers`. `shares` are the classes' shares of the labels.
+    on `markers`. `shares` are the classes' shares of the labels. `parameters` repeat the fit.
     """
 
     weights: np.ndarray
@@ -25,10 +31,15 @@ class Predictor:
     marker_dual: np.ndarray
     offset: np.ndarray
     shares: np.ndarray
+    priors: Priors
+    parameters: GSSLParameters
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "Predictor":
-        return cls(**{**stored, "markers": Markers(**stored["markers"])})
+        """Format 1 has neither priors nor parameters."""
+        parameters = from_config(GSSLParameters, stored.get("parameters", {}))
+        typed = {"markers": Markers(**stored["markers"]), "parameters": parameters}
+        return cls(**{"priors": "balanced", **stored, **typed})
 
     def scores(self, cohort: Cohort, basis: Cohort) -> np.ndarray:
         """Log odds, were all classes equally common."""
@@ -37,9 +48,11 @@ class Predictor:
         return fused_kernel(cohort, basis, self.weights) @ self.dual + marked + self.offset
 
     def probabilities(self, scores: np.ndarray, unreached: np.ndarray) -> np.ndarray:
-        """Where no label reaches through any graph, the scores earn no trust."""
+        """Under the priors. The most probable class is the call."""
+        prior = self.shares if self.priors == "observed" else np.sign(self.shares)
+        trusted = scores * np.where(unreached, UNREACHED_SCALE, 1)[:, None]
         with np.errstate(divide="ignore"):
-            return np.asarray(softmax(scores * ~unreached[:, None] + np.log(self.shares), axis=1))
+            return np.asarray(softmax(trusted + np.log(prior), axis=1))
 
     def view_shares(self, probes: Cohort, basis: Cohort, own: np.ndarray) -> np.ndarray:
         """Each view's share of the variance of the probes' scores.

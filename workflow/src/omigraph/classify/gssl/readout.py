@@ -6,35 +6,31 @@ import numpy as np
 from scipy.special import softmax
 
 from omigraph.classify.gssl.evidence import most_probable
-
-SHARPNESS = 2.0
-HARD = 0.5
-# Prior spreads of a field's log weight: shared by all fields, and its own.
-SHARED_SPREAD, OWN_SPREAD = 1.5, 0.8
+from omigraph.classify.gssl.parameters import GSSLParameters
 
 
 @dataclass(frozen=True)
 class Standardiser:
-    """Each class's mean and spread of score among samples whose labels the field did not see."""
+    """Each class's mean and standard deviation of score among samples whose labels the field did not see."""
 
     mean: np.ndarray
-    spread: np.ndarray
+    deviation: np.ndarray
 
     @classmethod
     def of(cls, scores: np.ndarray) -> "Standardiser":
         return cls(scores.mean(axis=0), scores.std(axis=0) + 1e-6)
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
-        return (scores - self.mean) / self.spread
+        return (scores - self.mean) / self.deviation
 
 
-def memberships(standard: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def memberships(standard: np.ndarray, shares: np.ndarray, sharpness: float) -> np.ndarray:
     """Soft classes from standardised scores and the classes' shares."""
-    return np.asarray(softmax(SHARPNESS * standard + np.log(shares + 1e-300), axis=1))
+    return np.asarray(softmax(sharpness * standard + np.log(shares + 1e-300), axis=1))
 
 
 def discriminant(
-    scores: np.ndarray, y: np.ndarray, shares: np.ndarray
+    scores: np.ndarray, y: np.ndarray, shares: np.ndarray, parameters: GSSLParameters
 ) -> tuple[np.ndarray, np.ndarray]:
     """The matrix and offset that rate scores by their nearness to each class's mean score.
 
@@ -43,14 +39,16 @@ def discriminant(
     """
     standardise = Standardiser.of(scores)
     standard = standardise(scores)
-    soft = memberships(standard, shares)
-    soft[y >= 0] = (1 - HARD) * soft[y >= 0] + HARD * np.eye(len(shares))[y[y >= 0]]
+    soft = memberships(standard, shares, parameters.sharpness)
+    soft[y >= 0] += parameters.label_weight * (np.eye(len(shares))[y[y >= 0]] - soft[y >= 0])
     means = soft.T @ standard / (soft.sum(axis=0)[:, None] + 1e-9)
-    matrix = (means / standardise.spread).T
+    matrix = (means / standardise.deviation).T
     return matrix, -standardise.mean @ matrix - np.sum(means**2, axis=1) / 2
 
 
-def field_weights(ratings: np.ndarray, y: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def field_weights(
+    ratings: np.ndarray, y: np.ndarray, shares: np.ndarray, parameters: GSSLParameters
+) -> np.ndarray:
     """The weights under which softmax(sum of weight x rating + log share) best predicts `y`.
 
     `ratings` is fields by held-out samples by classes. The fit both mixes and calibrates.
@@ -63,5 +61,5 @@ def field_weights(ratings: np.ndarray, y: np.ndarray, shares: np.ndarray) -> np.
         terms = terms - np.sum(terms * fitted, axis=2, keepdims=True)
         return np.tensordot(terms, truth), np.tensordot(terms * fitted, terms, ((1, 2), (1, 2)))
 
-    spread = SHARED_SPREAD**2 + OWN_SPREAD**2 * np.eye(count)
-    return most_probable(derivatives, np.full(count, 1 / count), spread)
+    covariance = parameters.shared_sd**2 + parameters.field_sd**2 * np.eye(count)
+    return most_probable(derivatives, np.full(count, 1 / count), covariance)

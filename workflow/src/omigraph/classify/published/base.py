@@ -1,27 +1,46 @@
 """What the published methods share: in each fit, t-tests, then distances on the chosen features."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, replace
 from typing import Any
 
 import numpy as np
 
-from omigraph.classify.base import Classifier, Fit
+from omigraph.classify.base import Fit, Learner
+from omigraph.classify.estimator import Classifier
+from omigraph.classify.settings import GraphSettings, SelectionSettings
 from omigraph.core.limits import require_memory
 from omigraph.core.parallel import blocks, thread_count, thread_map
+from omigraph.core.settings import setting
 from omigraph.graphs import gaussian
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.preprocessing.selection import P_VALUE, selected_columns
+from omigraph.preprocessing.selection import selected_columns
 
 INNER_FOLDS = 5
 BLOCK_FEATURES = 2048
 
 
 class Published(Classifier):
+    """A method that first selects each view's features by a test on the training labels."""
+
+    _: KW_ONLY
+    selection: SelectionSettings = setting(SelectionSettings, "The test that selects features.")
+
+
+class OnGaussianGraphs(Published):
+    """A published method whose graphs have the weights exp(-|x_i - x_j|^2 / epsilon)."""
+
+    _: KW_ONLY
+    graph: GraphSettings = setting(GraphSettings, "The choice of epsilon and of edges.")
+
+
+class PublishedLearner(Learner[Any]):
     """A method overrides `decide`. A sample that lacks a view has no edge in that view's graph."""
 
-    def __init__(self, views: Sequence[Prepared], settings: Mapping[str, Any], seed: int) -> None:
-        super().__init__(views, settings, seed)
+    def __init__(
+        self, views: Sequence[Prepared], parameters: Published, seed: int, graphs: Any = None
+    ) -> None:
+        super().__init__(views, parameters, seed)
         n = len(self.samples)
         matrices = thread_count() * (3 * len(views) + 4)
         require_memory(f"A published classifier on {n:,} samples", 8 * matrices * n**2)
@@ -34,12 +53,9 @@ class Published(Classifier):
         """
         raise NotImplementedError
 
-    def fit(self, y: np.ndarray, classes: int) -> Fit:
-        return self.fit_many([y], classes)[0]
-
     def fit_many(self, labellings: Sequence[np.ndarray], classes: int) -> list[Fit]:
         selections = [
-            _Selections(view, [y[rows] for y in labellings], self.settings.get("selection", {}))
+            _Selections(view, [y[rows] for y in labellings], self.parameters.selection)
             for view, rows in zip(self.views, self.rows, strict=True)
         ]
 
@@ -53,14 +69,14 @@ class Published(Classifier):
         self, distances: list[np.ndarray], y: np.ndarray, bandwidth: str | None = None
     ) -> list[np.ndarray]:
         """Each view's Gaussian graph over all samples, by the `graph` settings."""
-        options = self.settings.get("graph", {})
+        options: GraphSettings = self.parameters.graph
         graphs = []
         for own, rows in zip(distances, self.rows, strict=True):
-            if (bandwidth or options.get("bandwidth")) == "connected":
-                width = gaussian.connected_bandwidth(own, options.get("factor", gaussian.FACTOR))
+            if (bandwidth or options.bandwidth) == "connected":
+                width = gaussian.connected_bandwidth(own, options.factor)
             else:
                 width = gaussian.disconnected_bandwidth(own, y[rows] >= 0)
-            graph = gaussian.gaussian_graph(own, width, options.get("neighbours"))
+            graph = gaussian.gaussian_graph(own, width, options.neighbours)
             graphs.append(self._padded(graph, rows))
         return graphs
 
@@ -97,10 +113,10 @@ class _Selections:
     """A view's chosen features under several labellings, copied once into contiguous rows."""
 
     def __init__(
-        self, view: Prepared, labellings: Sequence[np.ndarray], options: Mapping[str, Any]
+        self, view: Prepared, labellings: Sequence[np.ndarray], options: SelectionSettings
     ) -> None:
-        rule = options.get("p_value", P_VALUE), options.get("top")
-        if view.name in options.get("skip", ()):
+        rule = options.p_value, options.top
+        if view.name in options.skip:
             rule = 1, None
         chosen = selected_columns(view.values, labellings, *rule)
         used = np.zeros(len(view.features), bool)

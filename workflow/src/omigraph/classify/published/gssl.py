@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from omigraph.classify.base import Fit, best_class
-from omigraph.classify.metrics import accuracy
-from omigraph.classify.published.base import INNER_FOLDS, Published
+from omigraph.classify.published.base import INNER_FOLDS, OnGaussianGraphs, PublishedLearner
 from omigraph.classify.published.weights import optimise, solve
 from omigraph.classify.splits import Split
 from omigraph.classify.tuning import best_candidate
@@ -17,28 +16,44 @@ C_VALUES = 8
 INNER_TOLERANCE = 1e-3
 
 
-class OptimisedWeights(Published):
-    """F = (I + sum_k beta_k L_k)^-1 Y, where beta >= 0 sums to c and minimises tr(Y'F)."""
-
+class _Optimised(PublishedLearner):
     def decide(self, distances: list[np.ndarray], y: np.ndarray, classes: int) -> Fit:
         return tuned(self.graphs(distances, y), y, classes, self.seed, optimised=True)
 
 
-class FixedWeights(Published):
-    """Eq. 23: every one of N views has beta = c / N."""
-
+class _Fixed(PublishedLearner):
     def decide(self, distances: list[np.ndarray], y: np.ndarray, classes: int) -> Fit:
         return tuned(self.graphs(distances, y), y, classes, self.seed)
 
 
-class Vote(Published):
-    """The mean of the single views' scores on connected graphs, each with its own c."""
-
+class _Vote(PublishedLearner):
     def decide(self, distances: list[np.ndarray], y: np.ndarray, classes: int) -> Fit:
         graphs = self.graphs(distances, y, "connected")
         singles = [tuned([graph], y, classes, self.seed).scores for graph in graphs]
         scores = np.mean(singles, axis=0)
         return Fit(scores, best_class(scores, y))
+
+
+class GSSLPaper(OnGaussianGraphs):
+    """GSSL exactly as Bai, Pascal, Calhoun and Wang (2020) published it.
+
+    F = (I + sum_k beta_k L_k)^-1 Y for the views' Laplacians L_k, where beta >= 0 sums to c and
+    minimises tr(Y'F). Inner folds choose c.
+    """
+
+    _learner = _Optimised
+
+
+class GSSLFixed(OnGaussianGraphs):
+    """The paper's Eq. 23: F = (I + c / N sum_k L_k)^-1 Y for N views. Inner folds choose c."""
+
+    _learner = _Fixed
+
+
+class GSSLVote(OnGaussianGraphs):
+    """The mean over views of (I + c_k L_k)^-1 Y on connected graphs, each with its own c."""
+
+    _learner = _Vote
 
 
 def c_candidates(graphs: Sequence[np.ndarray]) -> np.ndarray:
@@ -69,7 +84,7 @@ def tuned(
             predictions.append(solution.scores[split.test] @ code.T)
         return list(best_class(np.stack(predictions), seen))
 
-    c = candidates[best_candidate(y, INNER_FOLDS, seed, predict, accuracy)]
+    c = candidates[best_candidate(y, INNER_FOLDS, seed, predict, "observed")]
     solution = (optimise if optimised else solve)(
         laplacians, code[y] * (y >= 0)[:, None], c * equal
     )
