@@ -20,11 +20,13 @@ import pandas as pd
 from benchmarks import classification_cohorts as cohorts
 from benchmarks.assignment_agreement import assignment_agreement
 from benchmarks.cohorts import TASKS, task
-from omigraph.classify.base import Classifier
+from omigraph.classify.base import Learner
 from omigraph.classify.gssl.classifier import DefaultGSSL
+from omigraph.classify.gssl.parameters import GSSLParameters
 from omigraph.classify.metrics import balanced_accuracy, calibration_error
 from omigraph.classify.model import Model
 from omigraph.classify.running import build
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.splits import Split, label_share
 from omigraph.classify.validation.folds import held_out
 from omigraph.classify.validation.study import Study
@@ -54,7 +56,7 @@ def splits(study: Study, share: float) -> list[Split]:
     return label_share(study.y, share, range(101, 101 + REPEATS), study.seed)
 
 
-def score(classifier: Classifier, study: Study, share: float) -> float:
+def score(classifier: Learner, study: Study, share: float) -> float:
     """Mean balanced accuracy on the samples whose labels were hidden."""
     held = held_out(classifier, study, splits(study, share)).groupby("repeat")
     return fmean([balanced_accuracy(one["label"], one["predicted"]) for _, one in held])
@@ -66,7 +68,7 @@ def scores(data: Path, method: str) -> pd.DataFrame:
     rows = {}
     for name in TASKS:
         views, study = load(data, name)
-        classifier = build(method, views, {}, study.seed)
+        classifier = build(method, views, ClassifySettings(), study.seed)
         rows[name] = [score(classifier, study, share) for share in SHARES]
     return pd.DataFrame(rows, SHARES).T
 
@@ -90,7 +92,7 @@ def without_graph(views: Sequence[Prepared], seed: int) -> DefaultGSSL:
     for graph in map(view_graph, views):
         scales = [replace(scale, modes=0 * scale.modes) for scale in graph.scales]
         graphs[graph.name] = replace(graph, scales=scales, positions=0 * graph.positions)
-    return DefaultGSSL(views, {}, seed, graphs)
+    return DefaultGSSL(views, GSSLParameters(), seed, graphs)
 
 
 def supervised_score(
@@ -118,7 +120,7 @@ def ablation(data: Path) -> Iterator[Check]:
                 "gssl": scores(data, "gssl").at[name, share],
                 "no graph": score(without_graph(views, 0), study, share),
                 "no unlabelled": supervised_score(
-                    lambda v: DefaultGSSL(v, {}, 0), data, name, share
+                    lambda v: DefaultGSSL(v, GSSLParameters(), 0), data, name, share
                 ),
                 "neither": supervised_score(lambda v: without_graph(v, 0), data, name, share),
             }
@@ -132,7 +134,7 @@ def noise_view(name: str, samples: np.ndarray) -> Prepared:
     return prepare(View(name, samples, np.arange(2000).astype(str), values))
 
 
-def mean_weights(classifier: Classifier, study: Study, share: float) -> pd.Series:
+def mean_weights(classifier: Learner, study: Study, share: float) -> pd.Series:
     labellings = [split.labelling(study.y) for split in splits(study, share)[:5]]
     weights = [fit.view_weights for fit in classifier.fit_many(labellings, len(study.classes))]
     return pd.DataFrame(weights, columns=[view.name for view in classifier.views]).mean()
@@ -144,7 +146,7 @@ def noise(data: Path) -> Iterator[Check]:
         for name in TASKS:
             views, study = load(data, name)
             added = [noise_view(f"noise {number}", study.samples) for number in (1, 2)]
-            classifier = build("gssl", [*views, *added], {}, study.seed)
+            classifier = build("gssl", [*views, *added], ClassifySettings(), study.seed)
             rows[name] = {
                 "cost": scores(data, "gssl").at[name, share] - score(classifier, study, share),
                 "weight": mean_weights(classifier, study, share).filter(like="noise").sum(),
@@ -153,11 +155,11 @@ def noise(data: Path) -> Iterator[Check]:
         yield f"cost of noise views, {share:.0%} labelled", table["cost"].mean(), -1, 0.01
         yield f"weight of noise views, {share:.0%} labelled", table["weight"].mean(), 0, 0.05
     views, study = load(data, "mice_hs", "albino")
-    weights = mean_weights(build("gssl", views, {}, study.seed), study, SHARES[0])
+    weights = mean_weights(build("gssl", views, ClassifySettings(), study.seed), study, SHARES[0])
     yield "weight of the SNP view for albino", weights.filter(like="snp").sum(), 0.5, 1
 
 
-def validated(classifier: Classifier, study: Study) -> dict[str, float]:
+def validated(classifier: Learner, study: Study) -> dict[str, float]:
     """One ten-fold cross-validation, pooled."""
     held = held_out(classifier, study, study.splits())
     y, predicted, confidence = (held[c].to_numpy() for c in ("label", "predicted", "confidence"))
@@ -172,7 +174,7 @@ def calibration(data: Path) -> Iterator[Check]:
     rows = {}
     for name in TASKS:
         views, study = load(data, name)
-        classifier = build("gssl", views, {}, study.seed)
+        classifier = build("gssl", views, ClassifySettings(), study.seed)
         labellings = (generator(0, "shuffle", n).permutation(study.y) for n in range(SHUFFLES))
         shuffled = pd.DataFrame(validated(classifier, replace(study, y=y)) for y in labellings)
         rows[name] = shuffled.mean().to_dict()
@@ -182,7 +184,9 @@ def calibration(data: Path) -> Iterator[Check]:
     yield "shuffled: confidence above the largest share", table["overconfidence"].max(), -1, 0.05
     yield "calibration error", table["calibration error"].mean(), 0, 0.07
     views, study = load(data, "asthma_snp")
-    excess = validated(build("gssl", views, {}, study.seed), study)["overconfidence"]
+    excess = validated(build("gssl", views, ClassifySettings(), study.seed), study)[
+        "overconfidence"
+    ]
     yield "asthma_snp: confidence above the largest share", excess, -1, 0.05
 
 

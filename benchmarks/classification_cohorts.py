@@ -9,6 +9,7 @@ import pandas as pd
 from benchmarks.cohorts import prepared_views, sample_table
 from omigraph import GSSL
 from omigraph.classify.metrics import balanced_accuracy
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.study import Study
 from omigraph.core.randomness import generator
@@ -24,7 +25,7 @@ def breast_frames(data: Path) -> dict[str, pd.DataFrame]:
 
 def cross_validated(views: list[Prepared], labels: pd.Series, repeats: int) -> float:
     study = Study.of(labels.reindex(all_samples(views)), repeats=repeats)
-    held = Experiment("gssl", views, {}, study).held_out()
+    held = Experiment("gssl", views, ClassifySettings(), study).held_out()
     return balanced_accuracy(held["label"].to_numpy(), held["predicted"].to_numpy())
 
 
@@ -68,5 +69,5 @@ def rosmap_accuracy(data: Path) -> float:
     """Accuracy on the given test rows, which the fit sees without their labels."""
     table = sample_table(data, "rosmap").rename(index=str)
     study = Study.of(table["label"], split=table["split"])
-    held = Experiment("gssl", prepared_views(data, "rosmap"), {}, study).held_out()
+    held = Experiment("gssl", prepared_views(data, "rosmap"), ClassifySettings(), study).held_out()
     return float(np.mean(held["label"] == held["predicted"]))

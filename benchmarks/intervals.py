@@ -7,6 +7,7 @@ Ridge is cross-validated on 60 simulated samples, and its interval is held again
 import numpy as np
 import pandas as pd
 
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.scoring import scores
 from omigraph.classify.validation.study import Study
@@ -26,9 +27,12 @@ def trial(shift: float, seed: int) -> dict[str, bool]:
     views = [prepare(View(name, ids, ids[:FEATURES], rng.normal(signal))) for name in "ab"]
     small = Study.of(cases.iloc[:SMALL])
     whole = Study.of(cases, split=pd.Series(["train"] * SMALL + ["test"] * NEW, ids))
-    truth = scores(Experiment("ridge", views[:1], {}, whole).held_out(), whole)["value"]
+    truth = scores(Experiment("ridge", views[:1], ClassifySettings(), whole).held_out(), whole)[
+        "value"
+    ]
     first, second = (
-        Experiment("ridge", [v.only(ids[:SMALL])], {}, small).held_out() for v in views
+        Experiment("ridge", [v.only(ids[:SMALL])], ClassifySettings(), small).held_out()
+        for v in views
     )
     found = scores(first, small).dropna()
     covered = truth[found.index].between(found["low"], found["high"])

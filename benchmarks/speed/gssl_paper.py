@@ -12,6 +12,7 @@ from scipy import stats
 
 from benchmarks import plain_gssl
 from benchmarks.speed.case import Case, Timed
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.study import Study
 from omigraph.core.parallel import blocks
@@ -54,7 +55,11 @@ def simulated() -> Cohort:
 def ours(cohort: Cohort) -> np.ndarray:
     views, study = cohort
     prepared = [prepare(view, all_features=True) for view in views]
-    return Experiment("gssl_paper", prepared, {}, study).held_out()["predicted"].to_numpy()
+    return (
+        Experiment("gssl_paper", prepared, ClassifySettings(), study)
+        .held_out()["predicted"]
+        .to_numpy()
+    )
 
 
 def plain(cohort: Cohort) -> Timed:

@@ -1,14 +1,17 @@
 import warnings
+from dataclasses import replace
 
 import pytest
 
-from omigraph.classify.baselines import forest
+from omigraph import RandomForest
 
 
 @pytest.fixture
 def small_forests(monkeypatch):
     """The same procedure with fewer trees, for tests that fit hundreds of forests."""
-    monkeypatch.setattr(forest, "CANDIDATES", forest.CANDIDATES[:2])
-    monkeypatch.setattr(forest, "TRIAL_TREES", 10)
-    monkeypatch.setattr(forest, "TREES", 20)
+
+    def smaller(forest):
+        return replace(forest, candidates=forest.candidates[:2], trial_trees=10, trees=20)
+
+    monkeypatch.setattr(RandomForest, "_parameters", smaller)
     warnings.filterwarnings("ignore", "Some inputs do not have OOB scores")

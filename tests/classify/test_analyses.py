@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from labelled_views import planted, study_of
+from omigraph.classify.settings import ClassifySettings, GraphSettings
 from omigraph.classify.validation.analyses.labels import learning_curve, permutation, shuffled
 from omigraph.classify.validation.analyses.regions import regions
 from omigraph.classify.validation.analyses.views import graph_types, view_ablation, view_subsets
@@ -12,11 +13,14 @@ from omigraph.classify.validation.features import feature_table
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.uncertainty import summary
 from omigraph.core.errors import InputError
+from omigraph.core.settings import from_config
 
 
 def experiment(shifts, method="ridge", sizes=(50, 40), features=40, **settings):
     views, y = planted(sizes, shifts, features)
-    return Experiment(method, views, settings, study_of(y, folds=5, repeats=1))
+    return Experiment(
+        method, views, from_config(ClassifySettings, settings), study_of(y, folds=5, repeats=1)
+    )
 
 
 def score(given, **changes):
@@ -50,7 +54,9 @@ def test_subsets_are_single_views_pairs_and_all():
 def test_a_view_that_the_test_set_lacks_is_not_scored_alone():
     views, y = planted([30, 30])
     study = study_of(y, split=["train"] * 40 + ["test"] * 20)
-    given = Experiment("ridge", [views[0], views[1].only(study.samples[:40])], {}, study)
+    given = Experiment(
+        "ridge", [views[0], views[1].only(study.samples[:40])], ClassifySettings(), study
+    )
     assert view_subsets(given)["view_subsets"]["views"].tolist() == ["view0", "view0 + view1"]
     assert view_ablation(given)["view_ablation"]["view"].tolist() == ["view1"]
     with pytest.raises(InputError, match="No split has both"):
@@ -60,7 +66,7 @@ def test_a_view_that_the_test_set_lacks_is_not_scored_alone():
 def test_both_bandwidths_run_on_the_same_folds():
     given = experiment([1.5, 1], "gssl_fixed")
     row = graph_types(given)["graph_types"].iloc[-1]
-    connected = score(given, settings={"graph": {"bandwidth": "connected"}})
+    connected = score(given, settings=ClassifySettings(graph=GraphSettings("connected")))
     assert row["connected"] == connected
     assert row["difference"] == pytest.approx(score(given) - connected)
 

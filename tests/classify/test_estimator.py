@@ -39,15 +39,15 @@ def test_order_and_threads_change_nothing(simulated, model):
 
 def test_ids_and_classes_keep_their_types(simulated, tmp_path):
     views = {name: frame.reset_index(drop=True) for name, frame in simulated.views.items()}
-    y = simulated.samples["label"].map({"type A": 10, "type B": 2, "type C": -1}).to_numpy()
+    y = simulated.samples["label"].map({"type A": 10, "type B": 2, "type C": -3}).to_numpy()
     fitted = GSSL().fit(views, pd.Series(y).astype("Int64"))
     fitted.save(tmp_path / "model")
     loaded = GSSL.load(tmp_path / "model")
-    assert list(loaded.classes_) == [-1, 2, 10]
+    assert list(loaded.classes_) == [-3, 2, 10]
     predicted = loaded.predict(views)
     assert predicted.dtype == int
     assert list(predicted.index) == list(range(120))
-    assert (loaded.predict_proba(views).idxmax(axis=1) == predicted).mean() > 0.9
+    assert (loaded.predict_proba(views).idxmax(axis=1) == predicted).all()
 
 
 def test_a_mudata_gives_the_same(simulated, model):
@@ -66,10 +66,13 @@ def test_scikit_learn_can_clone_it(simulated, model):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda y: y.to_numpy(), "Give a Series"),
-        (lambda y: y.reset_index(drop=True), "the views have 'sim001'"),
+        (lambda y: y.to_numpy()[1:], "119 entries for 120 samples"),
+        (lambda y: y.fillna(""), "empty text as a label, which often stands for an unlabelled"),
+        (lambda y: pd.factorize(y)[0], "-1 as a label, which often stands for an unlabelled"),
+        (lambda y: 40 + np.arange(120) % 27, "27 different numbers, from 40 to 66"),
+        (lambda y: y.reset_index(drop=True), "the views by 'sim001'"),
         (lambda y: y.where(y == "type A"), "two classes are needed"),
-        (lambda y: pd.concat([y, y]), "more than one label"),
+        (lambda y: pd.concat([y, y]), "more than one"),
         (lambda y: y.replace("type B", "Type a "), "Spell each class one way"),
     ],
 )

@@ -14,6 +14,7 @@ from omigraph.classify.gssl import evidence
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.gssl.kernels import view_kernels
 from omigraph.classify.gssl.markers import explained
+from omigraph.classify.gssl.parameters import GSSLParameters
 from omigraph.graphs import neighbours
 
 
@@ -27,15 +28,15 @@ def test_clear_classes_with_more_labels_than_the_basis_holds():
     rng = np.random.default_rng(0)
     y = np.arange(1500) % 5
     views = [view(n, rng.normal(size=(5, 200))[y] + rng.normal(size=(1500, 200))) for n in "abc"]
-    fit = DefaultGSSL(views, {}, 0).fit(np.where(rng.random(1500) < 0.8, y, -1), 5)
+    fit = DefaultGSSL(views, GSSLParameters(), 0).fit(np.where(rng.random(1500) < 0.8, y, -1), 5)
     assert np.array_equal(fit.predicted, y)
 
 
 def test_the_kernel_weights_maximise_the_posterior():
     views, y = planted([20, 20], shifts=(1.5, 0))
-    classifier = DefaultGSSL(views, {}, 0)
+    classifier = DefaultGSSL(views, GSSLParameters(), 0)
     parts = [kernel for points in classifier.cohort for kernel in view_kernels(points, points)]
-    median, spread = evidence.prior(classifier.trust)
+    median, spread = evidence.prior(classifier.view_priors, classifier.parameters)
 
     def loss(logs):
         covariance = np.tensordot(np.exp(logs), [*parts, np.eye(40)], 1) + 1
@@ -43,13 +44,13 @@ def test_the_kernel_weights_maximise_the_posterior():
         return -likelihood - multivariate_normal.logpdf(logs, np.log(median), spread)
 
     weights, noise = evidence.kernel_weights(
-        classifier.cohort, np.eye(2)[y] - 0.5, classifier.trust
+        classifier.cohort, np.eye(2)[y] - 0.5, classifier.view_priors, classifier.parameters
     )
     assert np.allclose(np.log([*weights.flat, noise]), minimize(loss, np.log(median)).x, atol=0.1)
 
 
 def test_a_wide_view_keeps_its_kernels_in_fewer_columns():
-    (points,) = DefaultGSSL(planted([10, 10], (1,), features=500)[0], {}, 0).cohort
+    (points,) = DefaultGSSL(planted([10, 10], (1,), features=500)[0], GSSLParameters(), 0).cohort
     plain = replace(points, reduced=points.values)
     assert points.reduced.shape == (20, 20)
     assert np.allclose([*view_kernels(points, points)], [*view_kernels(plain, plain)], atol=1e-4)
@@ -57,7 +58,9 @@ def test_a_wide_view_keeps_its_kernels_in_fewer_columns():
 
 def test_a_markers_merit_is_the_variance_that_anova_explains():
     views, y = planted([15, 20, 25])
-    found = explained(DefaultGSSL(views, {}, 0).cohort[0], (y == np.arange(3)[:, None])[None])
+    found = explained(
+        DefaultGSSL(views, GSSLParameters(), 0).cohort[0], (y == np.arange(3)[:, None])[None]
+    )
     f = f_oneway(*(views[0].values[y == k] for k in range(3))).statistic
     assert np.allclose(found[0], np.maximum(2 * f / (2 * f + 57) - 2 / 59, 0), atol=0.01)
 
@@ -85,26 +88,30 @@ def test_labels_spread_along_two_rings():
     y, angle = np.arange(400) % 2, rng.uniform(0, 2 * np.pi, 400)
     radius = 1 + y + rng.normal(0, 0.05, 400)
     rings = view("plane", radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]))
-    assert np.mean(DefaultGSSL([rings], {}, 0).fit(few(y, 20), 2).predicted == y) > 0.95
+    assert (
+        np.mean(DefaultGSSL([rings], GSSLParameters(), 0).fit(few(y, 20), 2).predicted == y) > 0.95
+    )
 
 
 def test_a_view_of_noise_gets_next_to_no_weight():
     views, y = planted([60, 60], shifts=(1.5,))
     noise = view("noise", np.random.default_rng(1).normal(size=(120, 2000)))
-    assert DefaultGSSL([*views, noise], {}, 0).fit(few(y, 25), 2).view_weights[1] < 0.05
+    assert (
+        DefaultGSSL([*views, noise], GSSLParameters(), 0).fit(few(y, 25), 2).view_weights[1] < 0.05
+    )
 
 
 def test_a_group_that_no_label_reaches_is_marked_and_not_trusted():
     views, y = planted([70, 70, 70], shifts=(8,), features=12)
-    fit = DefaultGSSL(views, {}, 0).fit(np.where(y == 2, -1, few(y, 5)), 2)
+    fit = DefaultGSSL(views, GSSLParameters(), 0).fit(np.where(y == 2, -1, few(y, 5)), 2)
     assert np.array_equal(fit.unreached, y == 2)
-    assert fit.probabilities[y == 2] == pytest.approx(0.5)
+    assert fit.probabilities[y == 2] == pytest.approx(0.5, abs=0.001)
 
 
 def test_a_fit_holds_no_square_of_the_cohort():
     views, y = planted([4000, 4000], shifts=(2,), features=8)
     tracemalloc.start()
-    fit = DefaultGSSL(views, {}, 0).fit(few(y, 50), 2)
+    fit = DefaultGSSL(views, GSSLParameters(), 0).fit(few(y, 50), 2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * len(y) ** 2

@@ -10,6 +10,7 @@ from scipy import sparse
 from omigraph import GSSL, InputError
 from omigraph.classify import model as saved
 from omigraph.classify.gssl.classifier import DefaultGSSL
+from omigraph.classify.gssl.parameters import GSSLParameters
 from omigraph.classify.model import Model
 from omigraph.data.view import View
 from omigraph.preprocessing.frames import as_views
@@ -95,7 +96,7 @@ def test_another_platform_is_flagged_until_it_is_rescaled(model):
 
 
 def trained(views):
-    classifier = DefaultGSSL(views, {}, 0)
+    classifier = DefaultGSSL(views, GSSLParameters(), 0)
     y, classes = pd.factorize(SIMULATED.samples["label"][classifier.samples], sort=True)
     return Model.train(classifier, y, classes.tolist())[0]
 
@@ -176,8 +177,10 @@ def test_a_model_in_format_1_still_gives_the_answers_that_it_gave():
     folder = Path(__file__).with_name("format_1")
     table = pd.read_csv(folder / "answers.tsv", sep="\t", index_col=0)
     views = {"rna": table.filter(like="rna"), "protein": table.filter(like="prot")}
-    found = GSSL.load(folder / "model.npz").predict_table(views, covariates=table[["batch"]])
+    model = GSSL.load(folder / "model.npz")
+    found = model.predict_table(views, covariates=table[["batch"]])
     assert found["predicted"].equals(table["predicted"])
-    assert np.allclose(
-        found.filter(like="probability"), table.filter(like="probability"), rtol=0.01
-    )
+    # Format 1 gave balanced calls, but probabilities under the labels' shares.
+    balanced = table.filter(like="probability") / model.model_.predictor.shares
+    balanced = balanced.div(balanced.sum(axis=1), axis=0)
+    assert np.allclose(found.filter(like="probability"), balanced, rtol=0.01)

@@ -8,6 +8,7 @@ import pytest
 from labelled_views import planted, study_of, view
 from omigraph.classify.methods import METHODS
 from omigraph.classify.running import build
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.folds import Experiment, held_out
 from omigraph.classify.validation.uncertainty import summary
 from omigraph.preprocessing.selection import selected_columns
@@ -28,7 +29,9 @@ def noise():
 
 
 def score(method, views, study):
-    return summary(Experiment(method, views, {}, study).held_out(), study)["balanced_accuracy"]
+    return summary(Experiment(method, views, ClassifySettings(), study).held_out(), study)[
+        "balanced_accuracy"
+    ]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -48,7 +51,7 @@ def test_selection_before_the_folds_would_be_caught(noise, method):
 def test_a_fold_is_blind_to_its_own_labels(method):
     views, y = planted([20, 14, 11])
     study = study_of(y, folds=3, repeats=1)
-    splits, classifier = study.splits(), build(method, views, {}, 0)
+    splits, classifier = study.splits(), build(method, views, ClassifySettings(), 0)
     changed = np.where(np.isin(np.arange(len(y)), splits[0].test), (y + 1) % 3, y)
     before, after = (
         held_out(classifier, replace(study, y=labels), splits).query("fold == 1")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from benchmarks import plain_gssl as plain
@@ -7,11 +9,12 @@ from sklearn.neighbors import KNeighborsClassifier
 from labelled_views import planted, view
 from omigraph.classify.published import weights
 from omigraph.classify.running import build
+from omigraph.classify.settings import ClassifySettings, GraphSettings, SelectionSettings
 from omigraph.classify.splits import cross_validation
 from omigraph.graphs import gaussian
 
 PUBLISHED = ["gssl_paper", "gssl_fixed", "gssl_vote", "harmonic", "mmn", "snf_svm"]
-NO_TEST = {"selection": {"p_value": 1}}
+NO_TEST = ClassifySettings(selection=SelectionSettings(p_value=1))
 
 
 def fold(sizes, seed=0):
@@ -73,7 +76,9 @@ def test_gssl_equals_plain_scipy(method, bandwidth, sizes):
     views, matrices, y = fold(sizes)
     graphs = [plain.graph(values, y, bandwidth == "connected") for values in matrices]
     scores, beta = plain.fit(graphs, y, len(sizes), 0, fixed=method == "gssl_fixed")
-    fit = build(method, views, {"graph": {"bandwidth": bandwidth}}, 0).fit(y, len(sizes))
+    fit = build(method, views, ClassifySettings(graph=GraphSettings(bandwidth)), 0).fit(
+        y, len(sizes)
+    )
     assert fit.details["c"] == pytest.approx(beta.sum())
     assert fit.view_weights == pytest.approx(beta / beta.sum(), abs=1e-3)
     assert fit.scores[:, -scores.shape[1] :] == pytest.approx(scores, abs=1e-4)
@@ -83,14 +88,14 @@ def test_gssl_equals_plain_scipy(method, bandwidth, sizes):
 def test_the_vote_is_the_mean_of_single_views_on_connected_graphs():
     views, matrices, y = fold([24, 20, 16])
     singles = [plain.fit([plain.graph(one, y, True)], y, 3, 0, fixed=True)[0] for one in matrices]
-    fit = build("gssl_vote", views, {}, 0).fit(y, 3)
+    fit = build("gssl_vote", views, ClassifySettings(), 0).fit(y, 3)
     assert fit.scores == pytest.approx(np.mean(singles, axis=0), abs=1e-6)
 
 
 def test_harmonic_scores_keep_the_labels_and_average_their_neighbours():
     views, matrices, y = fold([24, 20, 16])
     graph = sum(plain.graph(values, y) for values in matrices)
-    scores = build("harmonic", views, {}, 0).fit(y, 3).scores
+    scores = build("harmonic", views, ClassifySettings(), 0).fit(y, 3).scores
     assert np.array_equal(scores[y >= 0], np.eye(3)[y[y >= 0]])
     assert scores[y < 0] == pytest.approx((graph @ scores / graph.sum(axis=1)[:, None])[y < 0])
 
@@ -106,7 +111,7 @@ def test_mmn_on_one_view_is_the_nearest_neighbour_rule():
 def test_planted_classes_are_found(method):
     views, y = planted([40, 40, 40], shifts=[2.5, 2.5])
     split = cross_validation(y, 4, [1], 0)[0]
-    fit = build(method, views, {}, 0).fit(split.labelling(y), 3)
+    fit = build(method, views, ClassifySettings(), 0).fit(split.labelling(y), 3)
     assert np.mean(fit.predicted[split.test] == y[split.test]) >= 0.9
 
 
@@ -115,7 +120,7 @@ def test_planted_classes_are_found(method):
 def test_a_component_without_a_label_is_marked_and_follows_the_nearest_label(method, graph):
     places = np.repeat([0, 50, 90], 4) + np.tile(np.arange(4), 3)
     y = np.array([0, 0, 0, -1, 1, 1, 1, -1, -1, -1, -1, -1])
-    settings = {**NO_TEST, "graph": graph}
+    settings = replace(NO_TEST, graph=GraphSettings(**graph))
     fit = build(method, [view("line", places[:, None])], settings, 0).fit(y, 2)
     assert np.isfinite(fit.scores).all()
     assert fit.unreached.tolist() == [False] * 8 + [True] * 4

@@ -10,6 +10,7 @@ from sklearn import metrics
 from labelled_views import planted, study_of, view
 from omigraph.classify.methods import METHODS, TABLES
 from omigraph.classify.running import build
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.comparison import comparisons
 from omigraph.classify.validation.folds import fold_results
 from omigraph.classify.validation.results import LACKS_VIEW, method_tables
@@ -21,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("small_forests")
 
 
 def tables(method, views, study):
-    classifier = build(method, views, {}, study.seed)
+    classifier = build(method, views, ClassifySettings(), study.seed)
     return method_tables(classifier, study, fold_results(classifier, study, study.splits()))
 
 
@@ -70,7 +71,7 @@ def test_small_classes_missing_views_and_a_feature_constant_within_folds(method)
     found = tables(method, views, study_of(seen, folds=5, repeats=1))
 
     left_out, predictions = found["left_out"].set_index("sample")["reason"], found["predictions"]
-    dropped = [] if METHODS[method].partial else list(lacking)
+    dropped = list(lacking) if method == "snf_svm" else []
     assert "fewer than 2" in left_out[first.samples[y == 3][0]]
     assert sorted(left_out.index[left_out == LACKS_VIEW]) == sorted(dropped)
     assert set(found["cv_predictions"]["sample"]) == set(first.samples[seen >= 0]) - set(
@@ -99,7 +100,7 @@ def test_cores_chunks_and_the_order_of_views_change_nothing(method, tmp_path):
     with threads(1):
         expected = tables(method, views, study)
     with threads(3):
-        classifier, folds = build(method, views[::-1], {}, 0), []
+        classifier, folds = build(method, views[::-1], ClassifySettings(), 0), []
         for chunk in (2, 1, 0):
             save_arrays(
                 fold_results(classifier, study, study.splits(), chunk, 3), tmp_path / "c.npz"

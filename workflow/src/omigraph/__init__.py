@@ -3,13 +3,14 @@
 from importlib import import_module
 from typing import Any
 
+from omigraph.classify.methods import METHODS as CLASSIFIERS
+
 __version__ = "0.1.0"
 
 # Loaded on first use: a workflow job should not pay for importing scikit-learn.
 _HOMES = {
     "Dataset": "data.dataset",
     "FHClust": "subtype.estimators",
-    "GSSL": "classify.estimator",
     "InputError": "core.errors",
     "NEMO": "subtype.estimators",
     "Preprocessor": "preprocessing.preprocessor",
@@ -19,6 +20,7 @@ _HOMES = {
     "kaplan_meier": "statistics.curves",
     "level_tests": "statistics.levels",
     "pairwise_logrank": "statistics.association",
+    **{m.estimator: m.module.removeprefix("omigraph.") for m in CLASSIFIERS.values()},
 }
 __all__ = list(_HOMES)
 

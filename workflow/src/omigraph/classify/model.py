@@ -13,12 +13,14 @@ import numpy as np
 import pandas as pd
 
 from omigraph import __version__
-from omigraph.classify.base import Fit, best_class
+from omigraph.classify.base import Fit
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.gssl.kernels import Cohort
+from omigraph.classify.gssl.parameters import GSSLParameters
 from omigraph.classify.gssl.partial import own_fits
 from omigraph.classify.gssl.predictor import Predictor
 from omigraph.classify.known_view import KnownView
+from omigraph.classify.labels import numbered
 from omigraph.core.errors import InputError, listing, suggestion
 from omigraph.core.randomness import subsample
 from omigraph.core.storage import load_arrays, save_arrays
@@ -26,7 +28,7 @@ from omigraph.data.view import View
 from omigraph.preprocessing.new_samples import MIN_OVERLAP, prepare_new
 from omigraph.preprocessing.prepared import Prepared
 
-FORMAT, FORMAT_VERSION = "omigraph model", 1
+FORMAT, FORMAT_VERSION = "omigraph model", 2
 EXAMPLES = 500
 MOST_WEIGHT = 0.5
 
@@ -77,10 +79,8 @@ class Model:
     @classmethod
     def of_labels(cls, views: Sequence[Prepared], labels: pd.Series, seed: int) -> "Model":
         """The model of `labels`, which are indexed by id and need not cover every sample."""
-        classifier = DefaultGSSL(views, {}, seed)
-        classes = sorted(labels.dropna().unique().tolist(), key=str)
-        y = pd.Index(classes, dtype=object).get_indexer(labels.reindex(classifier.samples))
-        return cls.train(classifier, y, classes)[0]
+        classifier = DefaultGSSL(views, GSSLParameters(), seed)
+        return cls.train(classifier, *numbered(labels, classifier.samples))[0]
 
     @property
     def view_names(self) -> list[str]:
@@ -148,7 +148,9 @@ class Model:
         unreached, novelty = ~np.any(linked, axis=0), np.array(novelties).T
         best, probabilities = self._answers(cohort, unreached)
         trained = np.array([np.isin(self.samples, v.examples.samples) for v in self.views]).T
-        for views, rows in own_fits(present, self.view_weights, trained, self.y):
+        for views, rows in own_fits(
+            present, self.view_weights, trained, self.y, self.predictor.parameters
+        ):
             part = self._refitted(views)
             own = [view.meet(new[view.examples.name], samples[rows])[0] for view in part.views]
             best[rows], probabilities[rows] = part._answers(own, unreached[rows])
@@ -172,12 +174,15 @@ class Model:
 
     def _answers(self, cohort: Cohort, unreached: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scores = self.predictor.scores(cohort, [view.points(self.basis) for view in self.views])
-        return best_class(scores, self.y), self.predictor.probabilities(scores, unreached)
+        probabilities = self.predictor.probabilities(scores, unreached)
+        return probabilities.argmax(axis=1), probabilities
 
     def _refitted(self, views: np.ndarray) -> "Model":
         """The model that the kept samples give from some of the views."""
         some = [self.views[view].examples.only(self.samples) for view in views]
-        classifier = DefaultGSSL(some, {}, self.seed)
+        classifier = DefaultGSSL(
+            some, self.predictor.parameters, self.seed, priors=self.predictor.priors
+        )
         y = self.y[self.samples.searchsorted(classifier.samples)]
         return self.train(classifier, y, self.classes)[0]
 

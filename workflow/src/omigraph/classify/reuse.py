@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from omigraph.classify.gssl.classifier import DefaultGSSL
+from omigraph.classify.gssl.parameters import GSSLParameters
 from omigraph.classify.model import Model
 from omigraph.classify.validation.study import Study
 from omigraph.core.errors import listing
@@ -21,7 +22,9 @@ logger = logging.getLogger("omigraph")
 
 def subtype_model(files: Mapping[str, Any], seed: int) -> Model:
     """A model whose classes are the `clusters` found in the `views`, given their `graphs`."""
-    classifier = DefaultGSSL(load_views(files["views"]), {}, seed, load_graphs(files["graphs"]))
+    classifier = DefaultGSSL(
+        load_views(files["views"]), GSSLParameters(), seed, load_graphs(files["graphs"])
+    )
     clusters = read_table(files["clusters"]).set_index("sample")["cluster"]
     study = Study.of(clusters.astype("Int64").reindex(classifier.samples))
     return Model.train(classifier, study.y, study.classes.astype(int).tolist())[0]

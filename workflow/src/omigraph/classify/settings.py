@@ -61,7 +61,7 @@ class ClassifySettings:
         choices=METHODS,
         minItems=1,
     )
-    priors: Priors = priors_setting()
+    priors: Priors = priors_setting()  # noqa: RUF009
     folds: int = setting(
         10, "Stratified folds of cross-validation. A dataset's `split` replaces them.", minimum=2
     )

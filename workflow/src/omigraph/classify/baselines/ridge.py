@@ -42,8 +42,8 @@ class _Ridge(Concatenated):
         """The centred, weighted design and targets; the samples' shares; and the two means."""
         weights = sample_weights(y, self.parameters.priors)[y >= 0]
         values, targets = self.values[y >= 0], np.eye(classes)[y[y >= 0]]
-        shares, roots = weights / len(weights), np.sqrt(weights, dtype=np.float32)[:, None]
-        centre, usual = shares.astype(np.float32) @ values, shares @ targets
+        shares, roots = weights / len(weights), np.sqrt(weights)[:, None]
+        centre, usual = shares @ values, shares @ targets
         return roots * (values - centre), roots * (targets - usual), shares, centre, usual
 
     def _penalty(self, y: np.ndarray, classes: int) -> float:

@@ -24,7 +24,7 @@ def most_probable(
 ) -> np.ndarray:
     """Positive weights under a log-normal prior with this median and covariance of logarithms.
 
-    Newton's method. Adding the gradient's size to the Hessian bounds the steps far from the optimum.
+    Newton's method. Adding the gradient's size to the Hessian bounds the early steps.
     """
     precision, shift = np.linalg.inv(covariance), np.zeros(len(median))
     for _ in range(MAX_STEPS):

@@ -11,7 +11,7 @@ from omigraph.classify.gssl.parameters import GSSLParameters
 
 @dataclass(frozen=True)
 class Standardiser:
-    """Each class's mean and standard deviation of score among samples whose labels the field did not see."""
+    """Each class's mean and standard deviation of held-out scores."""
 
     mean: np.ndarray
     deviation: np.ndarray

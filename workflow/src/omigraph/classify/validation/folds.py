@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.classify.base import Classifier, Fit
+from omigraph.classify.base import Fit, Learner
 from omigraph.classify.methods import BATCH
 from omigraph.classify.running import build
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.splits import Split
 from omigraph.classify.validation.study import Study
 from omigraph.core.errors import InputError
@@ -30,11 +31,11 @@ class Experiment:
 
     method: str
     views: Sequence[Prepared]
-    settings: Mapping[str, Any]
+    settings: ClassifySettings
     study: Study
     graphs: Mapping[str, Any] | None = None
 
-    def classifier(self) -> Classifier:
+    def classifier(self) -> Learner:
         return build(self.method, self.views, self.settings, self.study.seed, self.graphs)
 
     def held_out(self, **changes: Any) -> pd.DataFrame:
@@ -43,13 +44,13 @@ class Experiment:
         return held_out(varied.classifier(), varied.study, varied.study.splits())
 
 
-def held_out(classifier: Classifier, study: Study, splits: Sequence[Split]) -> pd.DataFrame:
+def held_out(classifier: Learner, study: Study, splits: Sequence[Split]) -> pd.DataFrame:
     """Fit to each split's training labels and predict its test samples."""
     return joined(fold_results(classifier, study, splits))
 
 
 def fold_results(
-    classifier: Classifier, study: Study, splits: Sequence[Split], chunk: int = 0, chunks: int = 1
+    classifier: Learner, study: Study, splits: Sequence[Split], chunk: int = 0, chunks: int = 1
 ) -> list[dict[str, Any]]:
     """The columns and view weights of each split in this chunk that the classifier can run."""
     kept = np.searchsorted(study.samples, classifier.samples)

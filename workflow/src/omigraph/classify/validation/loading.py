@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.study import load_study
+from omigraph.core.settings import from_config
 from omigraph.graphs.neighbours import load_graphs
 from omigraph.preprocessing.prepared import all_samples, load_views
 
@@ -21,4 +23,6 @@ def load_experiment(method: str, files: Mapping[str, Any], params: Mapping[str, 
             views[position] = whole
             graphs.pop(whole.name, None)
     study = load_study(files["sheet"], params["design"], all_samples(views))
-    return Experiment(method, views, params["settings"], study, graphs)
+    return Experiment(
+        method, views, from_config(ClassifySettings, params["settings"]), study, graphs
+    )

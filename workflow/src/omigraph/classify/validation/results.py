@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.classify.base import Classifier, Fit
+from omigraph.classify.base import Fit, Learner
 from omigraph.classify.validation import scoring
 from omigraph.classify.validation.confidence import margin_rating
 from omigraph.classify.validation.folds import answers, evidence, held_out, joined
@@ -19,7 +19,7 @@ UNREACHED = "no label reaches it through the graph, so it follows the nearest la
 
 
 def method_tables(
-    classifier: Classifier, study: Study, folds: Sequence[Mapping[str, Any]]
+    classifier: Learner, study: Study, folds: Sequence[Mapping[str, Any]]
 ) -> dict[str, pd.DataFrame]:
     """The tables by name, given the `fold_results` of all of the study's splits."""
     held = joined(folds)
@@ -50,7 +50,7 @@ def method_tables(
     }
 
 
-def _within_training(classifier: Classifier, study: Study) -> pd.DataFrame:
+def _within_training(classifier: Learner, study: Study) -> pd.DataFrame:
     """A cross-validation that spares the fixed test set, whose labels set no parameter."""
     inner = replace(study, y=study.training_labels(), sides=None, repeats=1, min_class_size=1)
     return held_out(classifier, inner, inner.splits())
@@ -79,7 +79,7 @@ def _predictions(
 
 
 def _view_weights(
-    classifier: Classifier, fit: Fit, folds: Sequence[Mapping[str, Any]]
+    classifier: Learner, fit: Fit, folds: Sequence[Mapping[str, Any]]
 ) -> pd.DataFrame:
     """The final fit's weights, and the range of the middle 90% of the folds' weights."""
     rows = []

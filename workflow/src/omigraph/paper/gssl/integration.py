@@ -8,10 +8,12 @@ from textwrap import fill
 import pandas as pd
 from matplotlib.figure import Figure
 
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.study import Study
 from omigraph.classify.validation.uncertainty import paired, summary
 from omigraph.core.parallel import progress
+from omigraph.core.settings import from_config
 from omigraph.paper.figures import publish
 from omigraph.paper.gssl.cohort import VIEWS, Cohort
 from omigraph.paper.gssl.drawing import OUR_DEFAULT, accuracy_bars
@@ -70,7 +72,9 @@ def compare(cohort: Cohort, seed: int, reduced: bool) -> Comparison:
         pool = cohort.filtered if model == OUR_DEFAULT else cohort.views
         settings = {"graph": {"bandwidth": "connected" if model == CON else "disconnected"}}
         views = [view for view in pool if view.name in names]
-        return case, Experiment(MODELS[model], views, settings, study).held_out()
+        return case, Experiment(
+            MODELS[model], views, from_config(ClassifySettings, settings), study
+        ).held_out()
 
     cases = [(v, m) for _, subsets, models in FIGURES.values() for v in subsets for m in models]
     return Comparison(study, dict(progress(map(run, cases), len(cases), "models")))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.analyses.regions import regions
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.study import Study
@@ -88,7 +89,7 @@ def _study(labels: pd.Series, seed: int) -> Study:
 def _measure(method: str, cohort: Cohort, study: Study) -> tuple[pd.DataFrame, dict[str, float]]:
     fmri, pool = cohort.view("fmri"), cohort.filtered if method == DEFAULT else cohort.views
     views = [fmri, *(replace(view, groups={}) for view in pool if view.name != "fmri")]
-    experiment = Experiment(method, views, {"best_regions": BEST}, study)
+    experiment = Experiment(method, views, ClassifySettings(best_regions=BEST), study)
     tables = regions(experiment)
     models = tables["region_models"].set_index("model")
     scores = {**models["balanced_accuracy"], **models["high"].add_suffix(" high")}

@@ -28,12 +28,8 @@ FEW, MANY = [10, 20, 25], [80, 90]
 TITLES = {PUBLISHED: "GSSL as published", "svm": "SVM with a radial kernel", DEFAULT: OUR_DEFAULT}
 SETTINGS = {**NO_T_TEST, "graph": {"bandwidth": "connected", "factor": 1}}
 DATA = "two spirals (simulated)"
-
-
-class _PlaneSVM(SVM):
-    """The usual widths suit many features, and are too wide to follow a spiral."""
-
-    gammas = (8.0, 2.0, 32.0)
+# The usual widths suit many features, and are too wide to follow a spiral.
+GAMMAS = (8.0, 2.0, 32.0)
 
 
 def reproduce(folder: Path, seed: int, reduced: bool) -> list[Claim]:
@@ -52,7 +48,8 @@ def measure(levels: tuple[float, ...], datasets: int, seed: int) -> pd.DataFrame
         rows = []
         for method in TITLES:
             trial = experiment(method, [points], y, SETTINGS, seed=seed)
-            classifier = _PlaneSVM(trial.views, {}, seed) if method == "svm" else trial.classifier()
+            svm = SVM(gammas=GAMMAS, random_state=seed)
+            classifier = svm.learner(trial.views) if method == "svm" else trial.classifier()
             for share in FEW + MANY:
                 held = held_out(
                     classifier, trial.study, label_share(y, share / 100, case[1:], seed)

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.study import Study
+from omigraph.core.settings import from_config
 from omigraph.data.view import View
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared
@@ -59,7 +61,10 @@ def experiment(
             scaled = (centred / centred.std()).astype(np.float32)
             views.append(Prepared(name, "continuous", samples, features, scaled))
     return Experiment(
-        method, views, settings, Study.of(pd.Series(y, samples), None, None, **design)
+        method,
+        views,
+        from_config(ClassifySettings, settings),
+        Study.of(pd.Series(y, samples), None, None, **design),
     )
 
 

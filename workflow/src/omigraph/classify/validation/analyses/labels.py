@@ -16,7 +16,7 @@ from omigraph.core.randomness import generator
 def learning_curve(experiment: Experiment) -> dict[str, pd.DataFrame]:
     """The same test sets, with a share of the training labels. The rest stay in, unlabelled."""
     study, classifier, rows = experiment.study, experiment.classifier(), []
-    for share in sorted(experiment.settings["label_shares"]):
+    for share in sorted(experiment.settings.label_shares):
         splits = [thinned(s, study.y, share, study.seed, study.groups) for s in study.splits()]
         labelled = np.mean([len(split.train) for split in splits])
         held = held_out(classifier, study, splits)
@@ -26,7 +26,7 @@ def learning_curve(experiment: Experiment) -> dict[str, pd.DataFrame]:
 
 def permutation(experiment: Experiment) -> dict[str, pd.DataFrame]:
     """The whole procedure, folds and selection and tuning included, on shuffled labels."""
-    classifier, count = experiment.classifier(), experiment.settings["permutations"]
+    classifier, count = experiment.classifier(), experiment.settings.permutations
 
     def score(number: int) -> float:
         study = shuffled(experiment.study, number) if number else experiment.study

@@ -31,9 +31,9 @@ def regions(experiment: Experiment) -> dict[str, pd.DataFrame]:
         )
     # No view's name can hold a colon.
     names = [f"{view.name}: {name}" for view, name in found]
-    selection = experiment.settings.get("selection", {})
-    selection = {**selection, "skip": [*selection.get("skip", []), *names]}
-    unselected = replace(experiment, settings={**experiment.settings, "selection": selection})
+    selection = experiment.settings.selection
+    selection = replace(selection, skip=(*selection.skip, *names))
+    unselected = replace(experiment, settings=replace(experiment.settings, selection=selection))
 
     def as_view(number: int) -> Prepared:
         view, name = found[number]
@@ -48,9 +48,7 @@ def regions(experiment: Experiment) -> dict[str, pd.DataFrame]:
         return [summary(held_out(classifier, study, s), study)["balanced_accuracy"] for s in inner]
 
     scores = np.array(list(progress(map(inner_scores, range(len(found))), len(found), "regions")))
-    best = np.argsort(-scores.round(9), axis=0, kind="stable")[
-        : experiment.settings["best_regions"]
-    ]
+    best = np.argsort(-scores.round(9), axis=0, kind="stable")[: experiment.settings.best_regions]
 
     def nested(others: list[Prepared]) -> pd.DataFrame:
         folds = []

@@ -1,6 +1,7 @@
 """What each view adds, on shared folds. Differences are taken on the samples that both cover."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -44,7 +45,7 @@ def graph_types(experiment: Experiment) -> dict[str, pd.DataFrame]:
         connected, disconnected = (
             experiment.held_out(
                 views=views,
-                settings={**settings, "graph": {**settings.get("graph", {}), "bandwidth": kind}},
+                settings=replace(settings, graph=replace(settings.graph, bandwidth=kind)),
             )
             for kind in ("connected", "disconnected")
         )
