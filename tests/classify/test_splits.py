@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
 
-from omigraph.classify.splits import cross_validation, fixed_split, label_share, thinned
+from omigraph.classify.splits import (
+    cross_validation,
+    fixed_split,
+    label_share,
+    shuffled_rows,
+    thinned,
+)
 
 
 def strata(seed):
@@ -28,9 +34,9 @@ def test_a_repeat_does_not_depend_on_its_chunk():
     assert list(together[0].test) != list(alone[0].test)
 
 
-def test_fewer_samples_than_folds_leave_one_out():
+def test_small_classes_get_fewer_folds():
     splits = cross_validation(np.array([0, 0, 1, 1]), 10, [1], 0)
-    assert [(split.fold, len(split.test)) for split in splits] == [(1, 1), (2, 1), (3, 1), (4, 1)]
+    assert [(split.fold, len(split.test)) for split in splits] == [(1, 2), (2, 2)]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -62,3 +68,19 @@ def test_a_fit_sees_the_training_labels_only():
     split = fixed_split(y, np.arange(5) < 3, np.arange(5) == 3)
     assert list(split.labelling(y)) == [0, 1, -1, -1, -1]
     assert list(split.among(np.array([1, 3])).test) == [1]
+
+
+def test_each_site_of_each_class_is_spread_over_the_folds():
+    y, sites = np.repeat([0, 1], 50), np.repeat([0, 1, 0, 1], [45, 5, 10, 40])
+    for split in cross_validation(y, 5, [1], 0, strata=sites):
+        assert list(np.bincount((2 * y + sites)[split.test])) == [9, 1, 2, 8]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_shuffle_keeps_strata_and_moves_groups_as_wholes(seed):
+    rng = np.random.default_rng(seed)
+    groups, sites = rng.integers(60, size=100), rng.integers(2, size=100)
+    rows = shuffled_rows(rng, groups, sites)
+    assert sorted(rows) == list(range(100)) and (sites[rows] == sites).all()
+    assert all(len(set(groups[rows][groups == group])) == 1 for group in set(groups))
+    assert (groups[rows] != groups).mean() > 0.5

@@ -5,13 +5,18 @@ of both sets. Samples with the same entry in `groups` are never on both sides. A
 the seed and on its repeat, never on which other repeats are drawn with it.
 """
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from threading import Lock
 
 import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from omigraph.classify.base import UNLABELLED
 from omigraph.core.randomness import generator
+
+_WARNINGS = Lock()  # Fits draw their inner folds in threads, and the filters are global.
 
 
 @dataclass(frozen=True)
@@ -36,22 +41,58 @@ class Split:
 
 
 def cross_validation(
-    y: np.ndarray, folds: int, repeats: Iterable[int], seed: int, groups: np.ndarray | None = None
+    y: np.ndarray,
+    folds: int,
+    repeats: Iterable[int],
+    seed: int,
+    groups: np.ndarray | None = None,
+    strata: np.ndarray | None = None,
 ) -> list[Split]:
-    """Stratified folds for each of the numbered repeats; fewer if there are too few samples."""
+    """Stratified folds for each of the numbered repeats; fewer if there are too few samples.
+
+    Each class is also spread evenly by its `strata`, such as sites.
+    """
     used = np.flatnonzero(y >= 0)
-    splits = []
+    cells = y if strata is None else y * (strata.max() + 1) + strata
+    if np.bincount(cells[used], minlength=1).max() < folds:
+        cells = y
+    # scikit-learn deals the cells in their order of appearance, which must keep a class together.
+    used = used[np.argsort(cells[used], kind="stable")]
+    if np.bincount(cells[used], minlength=1).max() < 2:
+        cells = np.zeros_like(y)
+    own = None if groups is None else groups[used]
+    limit = len(used) if own is None else len(np.unique(own))
+    folds = min(folds, limit, np.bincount(cells[used], minlength=1).max())
+    if folds < 2:
+        return []
+    splitter, splits = StratifiedKFold if own is None else StratifiedGroupKFold, []
     for repeat in repeats:
-        rng = generator(seed, "folds", repeat)
-        if groups is None:
-            fold_of = _deal(y[used], folds, rng)
-        else:
-            fold_of = _deal_groups(y[used], groups[used], folds, rng)
+        state = generator(seed, "folds", repeat).integers(2**32)
+        with _WARNINGS, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The least populated class|The number of unique")
+            drawn = splitter(folds, shuffle=True, random_state=state).split(used, cells[used], own)
+            parts = [(train, test) for train, test in drawn if len(test)]
         splits += [
-            Split(repeat, number, used[fold_of != fold], used[fold_of == fold])
-            for number, fold in enumerate(np.unique(fold_of), start=1)
+            Split(repeat, number, np.sort(used[train]), np.sort(used[test]))
+            for number, (train, test) in enumerate(parts, start=1)
         ]
     return splits
+
+
+def shuffled_rows(
+    rng: np.random.Generator, groups: np.ndarray | None, strata: np.ndarray
+) -> np.ndarray:
+    """A permutation within `strata`. A group's samples go together to a group of its make-up."""
+    n = len(strata)
+    group_of = np.arange(n) if groups is None else np.unique(groups, return_inverse=True)[1]
+    # Sums of large random numbers are equal for groups that hold the same strata, and no others.
+    marks = generator(0, "strata").integers(2**32, size=strata.max() + 1)
+    make_up = np.bincount(group_of, marks[strata])[group_of]
+    places = np.lexsort((strata, group_of, make_up))
+    lots = rng.permutation(group_of.max() + 1)[group_of]
+    rows = np.empty(n, int)
+    rows[places] = np.lexsort((rng.random(n), strata, lots, make_up))
+    return rows
 
 
 def fixed_split(y: np.ndarray, train: np.ndarray, test: np.ndarray) -> Split:
@@ -77,27 +118,6 @@ def thinned(
     """The same test set, with only `share` of each class's training samples."""
     rng = generator(seed, "thinned", split.repeat, split.fold)
     return replace(split, train=_draw(y, split.train, share, rng, groups))
-
-
-def _deal(y: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
-    """Shuffle, sort by stratum and deal like cards, so that folds and strata are both even."""
-    fold_of = np.empty(len(y), int)
-    fold_of[np.lexsort((rng.random(len(y)), y))] = np.arange(len(y)) % folds
-    return fold_of
-
-
-def _deal_groups(
-    y: np.ndarray, groups: np.ndarray, folds: int, rng: np.random.Generator
-) -> np.ndarray:
-    """Largest first, each group joins the fold that has the least share of its strata so far."""
-    group_of, counts = _tally(y, groups)
-    shares = counts / counts.sum(axis=0)
-    held = np.zeros((folds, counts.shape[1]))
-    fold_of = np.empty(len(counts), int)
-    for group in np.lexsort((rng.random(len(counts)), -counts.sum(axis=1))):
-        fold_of[group] = np.lexsort((held.sum(axis=1), (held * shares[group]).sum(axis=1)))[0]
-        held[fold_of[group]] += shares[group]
-    return fold_of[group_of]
 
 
 def _draw(
