@@ -5,35 +5,43 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import IndexDataCacheFile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-class _CheckedFiles(IndexDataCacheFile):
-    """Stored code that says which processor, types and source it was compiled for.
-
-    numba numbers its files, so two jobs that compile at once on a shared disk can take the same
-    number, and one would later run the other's code. Here a mismatch means compiling again.
-    """
-
-    def save(self, key: Any, data: Any) -> None:
-        with suppress(OSError):  # A full disk costs only time.
-            super().save(key, (key, self._source_stamp, data))
-
-    def load(self, key: Any) -> Any:
-        stored = super().load(key)
-        return stored[2] if stored and stored[:2] == (key, self._source_stamp) else None
+# The releases of numba against which `_check_stored_code` is tested. Others use the plain cache.
+TESTED_VERSIONS = ((0, 68),)
 
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
     """Compile on first use, keep the code on disk, and release the GIL for `thread_map`."""
 
     def decorate(function: Function) -> Function:
-        dispatcher: Any = numba.njit(nogil=True, **options)(function)
         with suppress(RuntimeError):  # No folder is writable: compile in each process.
-            dispatcher.enable_caching()
-            dispatcher._cache._cache_file.__class__ = _CheckedFiles
-        return cast(Function, dispatcher)
+            cached = numba.njit(nogil=True, cache=True, **options)(function)
+            if numba.version_info.short in TESTED_VERSIONS and not numba.config.DISABLE_JIT:
+                _check_stored_code(cached)
+            return cast(Function, cached)
+        return cast(Function, numba.njit(nogil=True, **options)(function))
 
     return decorate
+
+
+def _check_stored_code(dispatcher: Any) -> None:
+    """Make stored code say which processor, types and source it was compiled for.
+
+    numba numbers its files, so two jobs that compile at once on a shared disk can take the same
+    number, and one would later run the other's code. Here a mismatch means compiling again. numba
+    has no public hook for this.
+    """
+    files = dispatcher._cache._cache_file
+    save, load, stamp = files.save, files.load, files._source_stamp
+
+    def checked_save(key: Any, data: Any) -> None:
+        with suppress(OSError):  # A full disk costs only time.
+            save(key, (key, stamp, data))
+
+    def checked_load(key: Any) -> Any:
+        stored = load(key)
+        return stored[2] if stored and stored[:2] == (key, stamp) else None
+
+    files.save, files.load = checked_save, checked_load

@@ -5,13 +5,8 @@ row. Keeping S_v sparse and computing one triangle takes 1.5 K n^2 products in p
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from omigraph.core.compiled import kernel
 from omigraph.core.limits import require_memory
@@ -140,35 +135,20 @@ def _aligned_panel(rows: int) -> np.ndarray:
     return spare[start : start + rows * _PANEL].reshape(rows, _PANEL)
 
 
-@kernel()
+@kernel(fastmath=True)
 def _spread_panel(columns: np.ndarray, weights: np.ndarray, panel: np.ndarray) -> np.ndarray:
-    product = np.empty((len(columns), _PANEL), np.float32)
+    """weights[i] @ panel[columns[i]] for each i, four terms at a time to spare the stores."""
+    product = np.zeros((len(columns), _PANEL), np.float32)
+    whole = columns.shape[1] // 4 * 4
     for i in range(len(columns)):
-        _weighted_rows(columns[i], weights[i], panel, product[i])  # type: ignore[call-arg]
+        for k in range(0, whole, 4):
+            a, b, c, d = columns[i, k], columns[i, k + 1], columns[i, k + 2], columns[i, k + 3]
+            s, t, u, v = weights[i, k], weights[i, k + 1], weights[i, k + 2], weights[i, k + 3]
+            for j in range(_PANEL):
+                product[i, j] += (
+                    s * panel[a, j] + t * panel[b, j] + u * panel[c, j] + v * panel[d, j]
+                )
+        for k in range(whole, columns.shape[1]):
+            for j in range(_PANEL):
+                product[i, j] += weights[i, k] * panel[columns[i, k], j]
     return product
-
-
-@intrinsic
-def _weighted_rows(typing_context: Any, columns: Any, weights: Any, panel: Any, out: Any) -> Any:
-    """out = weights @ panel[columns], with a row as one LLVM vector, so the sum is in registers."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        at, factors, rows, result = (
-            context.make_array(kind)(context, builder, array)
-            for kind, array in zip(signature.args, arguments, strict=True)
-        )
-        vector, index = ir.VectorType(ir.FloatType(), _PANEL), ir.IntType(32)
-        table = builder.bitcast(rows.data, vector.as_pointer())
-        total = cgutils.alloca_once_value(builder, vector(None))
-        with cgutils.for_range(builder, at.nitems) as loop:
-            column, weight = (
-                builder.load(builder.gep(a.data, [loop.index])) for a in (at, factors)
-            )
-            lone = builder.insert_element(vector(None), weight, index(0))
-            spread = builder.shuffle_vector(lone, lone, ir.VectorType(index, _PANEL)(None))
-            row = builder.load(builder.gep(table, [column]), align=4)
-            term = builder.fmul(spread, row, flags=["contract"])
-            builder.store(builder.fadd(builder.load(total), term, flags=["contract"]), total)
-        builder.store(builder.load(total), builder.bitcast(result.data, table.type), align=4)
-
-    return types.none(columns, weights, panel, out), generate
