@@ -90,7 +90,7 @@ def comparison(data: Path) -> Iterator[Check]:
 def without_graph(views: Sequence[Prepared], seed: int) -> DefaultGSSL:
     graphs = {}
     for graph in map(view_graph, views):
-        scales = [replace(scale, modes=0 * scale.modes) for scale in graph.scales]
+        scales = [replace(scale, vectors=0 * scale.vectors) for scale in graph.scales]
         graphs[graph.name] = replace(graph, scales=scales, positions=0 * graph.positions)
     return DefaultGSSL(views, GSSLParameters(), seed, graphs)
 

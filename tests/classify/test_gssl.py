@@ -71,7 +71,7 @@ def test_the_modes_give_the_graphs_regularised_inverse():
     degrees = weights.sum(axis=1)
     exact = np.linalg.inv(np.diag(degrees) + 20 * (np.diag(degrees) - weights))
     centring = np.eye(40) - 1 / 40
-    modes = neighbours.smooth_modes(sparse.csr_array(weights), 20)
+    modes = neighbours.laplacian_eigenvectors(sparse.csr_array(weights), 20)
     assert np.allclose(modes @ modes.T, centring @ exact @ centring, atol=1e-5)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from omigraph.graphs.distances import nearest, squared_euclidean
+from omigraph.graphs.distances import nearest, nearest_rows, squared_euclidean
 
 
 def test_distances_equal_scipy():
@@ -16,3 +16,12 @@ def test_blocks_find_the_neighbours_that_a_full_sort_does():
     columns, values = nearest(lambda rows: distances[rows], 600, 5)
     np.testing.assert_array_equal(columns, distances.argsort(axis=1)[:, :5])
     np.testing.assert_array_equal(values, np.sort(distances, axis=1)[:, :5])
+
+
+def test_a_point_is_not_its_own_neighbour():
+    points = np.random.default_rng(0).normal(size=(333, 3))
+    distances = cdist(points, points, "sqeuclidean")
+    columns, values = nearest_rows(points, None, 2)
+    np.testing.assert_array_equal(columns, distances.argsort(axis=1)[:, 1:3])
+    np.testing.assert_allclose(values, np.sort(distances, axis=1)[:, 1:3])
+    assert np.array_equal(nearest_rows(points[:9], points, 1)[0][:, 0], np.arange(9))

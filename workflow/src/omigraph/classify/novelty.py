@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from omigraph.graphs.distances import nearest, squared_euclidean
+from omigraph.graphs.distances import nearest_rows
 
 NEAREST = 3
 USUAL_QUANTILE = 0.99
@@ -10,10 +10,9 @@ MARGIN = 1.3
 LEAST_LIMIT = 0.25
 
 
-def remoteness(values: np.ndarray, known: np.ndarray, skip: int = 0) -> np.ndarray:
-    """The mean squared difference per feature from the nearest `known` rows, after `skip`."""
-    near = nearest(lambda rows: squared_euclidean(values[rows], known), len(values), NEAREST + skip)
-    return np.asarray(near[1][:, skip:].mean(axis=1) / known.shape[1])
+def remoteness(values: np.ndarray, known: np.ndarray | None = None) -> np.ndarray:
+    """The mean squared difference per feature from the nearest `known` rows, or else other rows."""
+    return np.asarray(nearest_rows(values, known, NEAREST)[1].mean(axis=1) / values.shape[1])
 
 
 def usual_limit(known: np.ndarray) -> float:
@@ -21,5 +20,5 @@ def usual_limit(known: np.ndarray) -> float:
 
     z-scores are fitted to those, so a like sample from outside lies (n + 1) / (n - 3) further off.
     """
-    usual = np.quantile(remoteness(known, known, skip=1), USUAL_QUANTILE)
+    usual = np.quantile(remoteness(known), USUAL_QUANTILE)
     return max(float(MARGIN * usual * (len(known) + 1) / max(len(known) - 3, 1)), LEAST_LIMIT)

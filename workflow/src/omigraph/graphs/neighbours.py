@@ -1,4 +1,4 @@
-"""A view's neighbour graphs, a fine and a broad one, kept as their smoothest modes.
+"""A view's neighbour graphs, a fine and a broad one, kept as Laplacian eigenvectors.
 
 Neighbours are sought along the view's leading principal axes, which drops most of the noise and
 most of the cost. Memory grows with the number of samples, never with its square. No label is read.
@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from omigraph.core.linalg import pca
 from omigraph.core.parallel import matmul
 from omigraph.core.randomness import generator
 from omigraph.core.storage import load_arrays
@@ -21,12 +22,11 @@ from omigraph.graphs.spectral import unit_rows
 from omigraph.preprocessing.prepared import Prepared
 
 AXES = 40
-AXIS_ROUNDS = 2
+PCA_ITERATIONS = 2
 BROAD_AXES = 10
 # For each scale: the neighbours, how fast their weights fall with distance, and the smoothing.
 FINE, BROAD = (7, 3.0, 200.0), (15, 1.0, 20.0)
-MODES = 64
-PILE = 32
+EIGENVECTORS = 64
 FILTER_DEGREE = 12
 
 
@@ -35,29 +35,29 @@ class Scale:
     """One neighbour graph. Saved models store it, so its fields are a file format.
 
     `coordinates` are the samples' directions along the leading axes, and `radii` their distances
-    to the last of their `neighbours`. The products of the rows of `modes` approximate
-    (I + smoothing L)^-1 for the graph's Laplacian L.
+    to the last of their `neighbours`. The products of the rows of `vectors`, scaled eigenvectors,
+    approximate (I + smoothing L)^-1 for the graph's Laplacian L.
     """
 
     coordinates: np.ndarray
     radii: np.ndarray
     neighbours: int
     decay: float
-    modes: np.ndarray
+    vectors: np.ndarray
 
     def place(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """From new samples' scores on the axes, their positions and their nearest samples."""
         points = _directions(scores[:, : self.coordinates.shape[1] - 1])
         columns, near = _search(points, self.coordinates, self.neighbours)
-        return _average(_links(columns, near, self.radii, self.decay), self.modes), columns[:, 0]
+        return _average(_links(columns, near, self.radii, self.decay), self.vectors), columns[:, 0]
 
 
 @dataclass(frozen=True)
 class Graph:
     """The graphs of the view called `name`. Saved models store it, so its fields are a format.
 
-    A sample's position is the mean of its neighbours' modes, at each scale in turn, so a new sample
-    is placed as the others were. `components` numbers the parts that no edge joins.
+    A sample's position is the mean of its neighbours' eigenvectors, at each scale in turn, so a new
+    sample is placed as the others were. `components` numbers the parts that no edge joins.
     """
 
     name: str
@@ -68,6 +68,9 @@ class Graph:
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "Graph":
+        for scale in stored["scales"]:
+            if "modes" in scale:  # its name in format 1
+                scale["vectors"] = scale.pop("modes")
         return cls(**{**stored, "scales": [Scale(**scale) for scale in stored["scales"]]})
 
     def place(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -81,7 +84,9 @@ def view_graph(view: Prepared) -> Graph:
     """The fine graph follows thin shapes; the broad one finds groups that noise would hide."""
     # A similarity's values are its leading axes already.
     similarity = view.kind == "similarity"
-    axes, scores = principal_axes(view.values, len(view.features) if similarity else AXES)
+    count = len(view.features) if similarity else AXES
+    found = pca(view.values, count, centre=False, iterations=PCA_ITERATIONS)
+    axes, scores = found.axes, found.scores
     leading = scores if similarity else scores[:, :BROAD_AXES]
     both = [_scale(scores, *FINE), _scale(leading, *BROAD)]
     scales, positions, links = zip(*both, strict=True)
@@ -95,30 +100,18 @@ def load_graphs(paths: Sequence[str | Path]) -> dict[str, Graph]:
     return {graph.name: graph for graph in map(Graph.from_stored, map(load_arrays, paths))}
 
 
-def principal_axes(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Nearly the leading principal axes, by subspace iteration, and the samples' scores on them."""
-    count = min(count, *values.shape)
-    scores = generator(0, "axes").standard_normal((len(values), count), np.float32)
-    for _ in range(AXIS_ROUNDS):
-        scores = np.linalg.qr(matmul(values, (scores.T @ values).T))[0]
-    axes = np.linalg.qr((scores.T @ values).T)[0]
-    scores = matmul(values, axes)
-    rotation = np.linalg.eigh(scores.T @ scores)[1][:, ::-1]
-    return axes @ rotation, scores @ rotation
+def laplacian_eigenvectors(weights: sparse.csr_array, smoothing: float) -> np.ndarray:
+    """The graph's smoothest non-constant eigenvectors, scaled by (1 + smoothing eigenvalue)^-1/2.
 
-
-def smooth_modes(weights: sparse.csr_array, smoothing: float) -> np.ndarray:
-    """The graph's slowest non-constant modes, each scaled by (1 + smoothing eigenvalue)^-1/2.
-
-    A Chebyshev polynomial of the graph damps the fast modes of a random block. Unlike Lanczos'
+    A Chebyshev polynomial of the graph damps the rough part of a random block. Unlike Lanczos'
     method it costs the same on any graph, and finds repeated eigenvalues, as of separate parts.
     """
     root = np.sqrt(weights.sum(axis=1))[:, None]
     normalised = sparse.csr_array(weights / root / root.T, dtype=np.float32)
     n, constant = len(root), root / np.linalg.norm(root)
-    previous = generator(0, "modes").standard_normal((n, min(MODES, n - 1)), np.float32)
+    previous = generator(0, "modes").standard_normal((n, min(EIGENVECTORS, n - 1)), np.float32)
     block = previous
-    if n > MODES + 1:
+    if n > EIGENVECTORS + 1:
         # This takes the eigenvalues from -1 to 2/3 into [-1, 1], where the polynomial stays small.
         shifted = 1.2 * normalised + 0.2 * sparse.eye_array(n, dtype=np.float32)
         block = shifted @ previous
@@ -126,8 +119,8 @@ def smooth_modes(weights: sparse.csr_array, smoothing: float) -> np.ndarray:
             previous, block = block, 2 * (shifted @ block) - previous
     basis = np.linalg.qr(np.hstack([constant, block]))[0][:, 1:]
     values, rotation = np.linalg.eigh(basis.T @ (normalised @ basis))
-    modes = basis @ (rotation / np.sqrt(1 + smoothing * (1 - values))) / root
-    return (modes - modes.mean(axis=0)).astype(np.float32)
+    vectors = basis @ (rotation / np.sqrt(1 + smoothing * (1 - values))) / root
+    return (vectors - vectors.mean(axis=0)).astype(np.float32)
 
 
 def _scale(
@@ -138,10 +131,14 @@ def _scale(
     neighbours = int(np.clip(len(scores) // 4, 2, neighbours))
     columns, near = _search(coordinates, coordinates, neighbours)
     links = _links(columns, near, near[:, -1], decay)
-    modes = smooth_modes(links + links.T, smoothing)
-    positions = _average(links, modes)
-    size = np.float32(np.sqrt(np.mean(positions**2) * modes.shape[1]) or 1)
-    return Scale(coordinates, near[:, -1], neighbours, decay, modes / size), positions / size, links
+    vectors = laplacian_eigenvectors(links + links.T, smoothing)
+    positions = _average(links, vectors)
+    size = np.float32(np.sqrt(np.mean(positions**2) * vectors.shape[1]) or 1)
+    return (
+        Scale(coordinates, near[:, -1], neighbours, decay, vectors / size),
+        positions / size,
+        links,
+    )
 
 
 def _directions(scores: np.ndarray) -> np.ndarray:
@@ -150,27 +147,17 @@ def _directions(scores: np.ndarray) -> np.ndarray:
 
 
 def _search(points: np.ndarray, known: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each point's k nearest by cosine, and their distances.
-
-    The known points are dealt into piles. The k nearest lie in the k piles whose best is nearest,
-    and taking each pile's best costs far less than partitioning the whole row.
-    """
-    height = int(np.clip(len(known) // (16 * k), 1, PILE))
-    padded = np.pad(-known, ((0, -len(known) % height), (0, 0)))
-    piles = np.arange(len(padded)).reshape(height, -1).T
-    candidates = np.empty((len(points), k * height), int)
+    """Each point's k nearest by cosine, and their distances."""
+    negated = -known
 
     def distances(rows: slice) -> np.ndarray:
-        block = points[rows] @ padded.T
-        block[:, len(known) :] = np.inf
+        block = points[rows] @ negated.T
         if points is known:
             np.fill_diagonal(block[:, rows], np.inf)
-        bests = block.reshape(len(block), height, -1).min(axis=1)
-        candidates[rows] = piles[np.argpartition(bests, k - 1)[:, :k]].reshape(len(block), -1)
-        return np.take_along_axis(block, candidates[rows], axis=1)
+        return block
 
-    chosen, negated_cosines = nearest(distances, len(points), k)
-    return np.take_along_axis(candidates, chosen, axis=1), np.maximum(1 + negated_cosines, 1e-5)
+    columns, negated_cosines = nearest(distances, len(points), k)
+    return columns, np.maximum(1 + negated_cosines, 1e-5)
 
 
 def _links(
@@ -182,5 +169,5 @@ def _links(
     return sparse.csr_array((strength.ravel(), columns.ravel(), starts), (len(near), len(radii)))
 
 
-def _average(links: sparse.csr_array, modes: np.ndarray) -> np.ndarray:
-    return links @ modes / links.sum(axis=1)[:, None]
+def _average(links: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
+    return links @ vectors / links.sum(axis=1)[:, None]

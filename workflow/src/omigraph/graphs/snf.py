@@ -11,7 +11,7 @@ import numpy as np
 from omigraph.core.compiled import kernel
 from omigraph.core.limits import require_memory
 from omigraph.core.parallel import blocks, thread_map
-from omigraph.graphs.distances import squared_euclidean
+from omigraph.graphs.distances import nearest, squared_euclidean
 
 ROUNDS = 30
 
@@ -31,22 +31,17 @@ def affinity(distances: np.ndarray, neighbours: int) -> np.ndarray:
     m_i is the mean d from i to its nearest `neighbours`. The result is float32.
     """
     distances = np.asarray(distances, np.float32)
-    nearest = min(neighbours, len(distances) - 1)
-    parts = blocks(len(distances), _PANEL)
-
-    def mean_nearest(rows: slice) -> np.ndarray:
-        # A sample's distance to itself is among these, and adds nothing.
-        closest = np.partition(distances[rows], nearest, axis=1)[:, : nearest + 1]
-        return closest.sum(axis=1) / max(nearest, 1) + _TINY
-
-    means = np.concatenate(thread_map(mean_nearest, parts))
+    count = min(neighbours, len(distances) - 1)
+    # A sample's distance to itself is among these, and adds nothing.
+    closest = nearest(distances.__getitem__, len(distances), count + 1)[1]
+    means = closest.sum(axis=1) / max(count, 1) + _TINY
     result = np.empty_like(distances)
 
     def fill(rows: slice) -> None:
         sd = (means[rows, None] + means + distances[rows]) / 6
         result[rows] = np.exp(-0.5 * (distances[rows] / sd) ** 2) / (sd * (2 * np.pi) ** 0.5)
 
-    thread_map(fill, parts)
+    thread_map(fill, blocks(len(distances), _PANEL))
     return result
 
 
@@ -98,12 +93,8 @@ def _normalise(network: np.ndarray) -> np.ndarray:
 
 def _strongest(network: np.ndarray, neighbours: int) -> tuple[np.ndarray, np.ndarray]:
     """Columns and weights of S: each row's largest entries scaled to sum 1."""
-    count = min(neighbours, len(network))
-    parts = [
-        np.sort(np.argpartition(network[rows], -count, axis=1)[:, -count:])
-        for rows in blocks(len(network), _PANEL)
-    ]
-    columns = np.concatenate(parts).astype(np.uint32)
+    columns = nearest(lambda rows: -network[rows], len(network), neighbours)[0]
+    columns = np.sort(columns).astype(np.uint32)
     weights = np.take_along_axis(network, columns, axis=1)
     return columns, weights / weights.sum(axis=1, keepdims=True)
 
