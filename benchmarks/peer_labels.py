@@ -10,7 +10,7 @@ from omigraph.preprocessing.filters import MAX_MISSING
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.subtype.agreement import adjusted_rand
-from omigraph.subtype.running import run
+from omigraph.subtype.settings import SubtypeSettings
 
 
 def agreement(data: Path, reference: Path) -> pd.DataFrame:
@@ -20,7 +20,7 @@ def agreement(data: Path, reference: Path) -> pd.DataFrame:
         views = _as_given_to_r(data, cohort)
         peers = pd.read_csv(reference / "peer-labels" / f"{cohort}.tsv", sep="\t", index_col=0)
         for method, theirs in peers.items():
-            ours = run(method, views, None, {}, 0)
+            ours = SubtypeSettings().subtyper(method).cluster(views)
             ari = adjusted_rand(ours.labels, theirs[ours.samples].to_numpy())
             rows.append((cohort, method, ours.k, theirs.nunique(), ari))
     return pd.DataFrame(rows, columns=["cohort", "method", "k", "k_in_r", "ari"])

@@ -22,7 +22,7 @@ from omigraph.preprocessing.prepared import Prepared
 from omigraph.statistics.association import cluster_tests
 from omigraph.subtype.agreement import adjusted_mutual_information, adjusted_rand
 from omigraph.subtype.methods import METHODS
-from omigraph.subtype.running import run
+from omigraph.subtype.settings import SubtypeSettings
 
 SUBSAMPLES = 10
 SHARE = 0.8
@@ -30,7 +30,7 @@ MASKS = 5
 
 
 def clusters(method: str, views: Sequence[Prepared]) -> pd.Series:
-    found = run(method, views, None, {}, 0)
+    found = SubtypeSettings().subtyper(method).cluster(views)
     return pd.Series(found.labels, found.samples)
 
 

@@ -21,7 +21,17 @@ DESIGN = {
     *("golub", "khan", "glioma", "lymphoma", "stemcells", "wisconsin", "tumour_types"),
 }
 CONFIRMING = {"COAD", "GBM", "LIHC", "SKCM", "SARC", "chowdary", "shipp", "sorlie", "body_sites"}
-STUDIES = "golub chowdary shipp khan sorlie glioma lymphoma stemcells body_sites".split()
+STUDIES = [
+    "golub",
+    "chowdary",
+    "shipp",
+    "khan",
+    "sorlie",
+    "glioma",
+    "lymphoma",
+    "stemcells",
+    "body_sites",
+]
 MIXTURES = (2, 3, 4, 6, 8, 10)
 Task = tuple[list[Prepared], pd.Series]
 

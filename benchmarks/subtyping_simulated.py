@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 
+from omigraph import Preprocessor
 from omigraph.core.randomness import generator
-from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.subtype.agreement import adjusted_rand
-from omigraph.subtype.running import run
+from omigraph.subtype.settings import SubtypeSettings
 from omigraph.subtype.structure import structure_test
 
 SAMPLES = 200
@@ -56,7 +56,7 @@ def planted(noise: str, k: int, shift: float, seed: int) -> tuple[list[Prepared]
     for view, values in enumerate(NOISES[noise](rng)):
         shifts = rng.choice([-shift, 0, shift], (k, values.shape[1]), p=[0.1, 0.8, 0.1])
         frames[str(view)] = pd.DataFrame(values + shifts[truth], ids)
-    return prepare_frames(frames)[0], truth
+    return Preprocessor().fit(frames).views_, truth
 
 
 def truth_found(seed: int) -> pd.DataFrame:
@@ -71,7 +71,9 @@ def truth_found(seed: int) -> pd.DataFrame:
                 views, _ = planted(noise, k := 2 + number % 5, shift, number)
                 row[f"{name}, called so"] = structure_test(views).at[0, "verdict"] == "clusters"
                 for method in ("fhclust", "nemo"):
-                    row[f"{name}, k by {method}"] = run(method, views, None, {}, 0).k == k
+                    row[f"{name}, k by {method}"] = (
+                        SubtypeSettings().subtyper(method).cluster(views).k == k
+                    )
             rows.append(row)
     return pd.DataFrame(rows).groupby("noise", sort=False).mean()
 
@@ -81,5 +83,8 @@ def recovery(methods: Sequence[str], seed: int) -> pd.DataFrame:
     found: dict[int, dict[str, float]] = {}
     for k in (2, 3, 4):
         views, truth = planted("independent", k, SHIFTS["clear"], seed)
-        found[k] = {m: adjusted_rand(run(m, views, None, {}, 0).labels, truth) for m in methods}
+        found[k] = {
+            m: adjusted_rand(SubtypeSettings().subtyper(m).cluster(views).labels, truth)
+            for m in methods
+        }
     return pd.DataFrame(found)

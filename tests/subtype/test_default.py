@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,20 +6,20 @@ from benchmarks.subtyping_simulated import NOISES, planted
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, is_monotonic
 
+from omigraph import Preprocessor
 from omigraph.core.parallel import threads
 from omigraph.data.view import View
-from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepare import prepare
 from omigraph.simulate import cohort
 from omigraph.subtype.agreement import adjusted_rand
 from omigraph.subtype.fhclust import relation
 from omigraph.subtype.fhclust.number import resolution, separation
 from omigraph.subtype.fhclust.partition import filled
-from omigraph.subtype.running import run
+from subtypers import run
 
 
 def fit(frames, k=None, **settings):
-    return run("fhclust", prepare_frames(frames)[0], k, settings, 0)
+    return run("fhclust", Preprocessor().fit(frames).views_, k, **settings)
 
 
 def simulated(samples=120, subtypes=3):
@@ -37,7 +35,7 @@ def agreement(found, truth):
 @pytest.mark.parametrize("k", [2, 3, 7])
 def test_planted_clusters_and_their_number_are_found(noise, k):
     views, truth = planted(noise, k, 2.5, 100)
-    found = run("fhclust", views, None, {}, 0)
+    found = run("fhclust", views)
     assert found.k == k
     assert adjusted_rand(found.labels, truth) > 0.97
 
@@ -78,7 +76,7 @@ def test_the_communities_of_a_network_are_found():
     view = prepare(
         View("a", ids, ids, sparse.csr_array(edges + edges.T, dtype=float), "similarity")
     )
-    assert adjusted_rand(run("fhclust", [view], None, {}, 0).labels, truth) > 0.95
+    assert adjusted_rand(run("fhclust", [view]).labels, truth) > 0.95
 
 
 def test_order_and_threads_change_nothing():
@@ -102,14 +100,14 @@ def test_every_sample_with_a_view_is_placed(monkeypatch, landmarks):
     keeps = np.random.default_rng(0).integers(6, size=len(truth))
     some = [v.only(v.samples[(keeps == place) | (keeps > 2)]) for place, v in enumerate(views)]
     assert relation.view_relation(some[0]).grades.shape[1] <= landmarks
-    assert adjusted_rand(run("fhclust", some, None, {}, 0).labels, truth) > 0.95
+    assert adjusted_rand(run("fhclust", some).labels, truth) > 0.95
 
 
 def test_no_sample_needs_every_view():
     views, truth = planted("independent", 3, 2.5, 0)
     lacks = np.random.default_rng(0).integers(3, size=len(truth))
     some = [view.only(view.samples[lacks != place]) for place, view in enumerate(views)]
-    assert adjusted_rand(run("fhclust", some, None, {}, 0).labels, truth) == 1
+    assert adjusted_rand(run("fhclust", some).labels, truth) == 1
 
 
 @pytest.mark.parametrize("outliers", [1, 3])
@@ -163,19 +161,8 @@ def test_a_sample_between_two_subtypes_belongs_to_both():
     views, truth = planted("independent", 2, 2.5, 0)
     for view in views:
         view.values[0] = (view.values[truth == 0].mean(0) + view.values[truth == 1].mean(0)) / 2
-    strongest = run("fhclust", views, 2, {}, 0).memberships.max(axis=1)
+    strongest = run("fhclust", views, 2).memberships.max(axis=1)
     assert strongest[0] < 0.99 < strongest[1:].min()
-
-
-def test_stored_relations_give_the_same_clusters():
-    views, _ = planted("1 shared factor", 3, 0.5, 0)
-    relations = {view.name: relation.view_relation(view) for view in views}
-    blank = [replace(view, values=view.values[:, :0]) for view in views]
-    stored, direct = (
-        run("fhclust", blank, None, {}, 0, relations),
-        run("fhclust", views, None, {}, 0),
-    )
-    assert np.array_equal(stored.memberships, direct.memberships)
 
 
 def test_separation_equals_its_definition():
@@ -197,9 +184,9 @@ def test_resolution_is_a_lone_drop_or_the_middle_of_two():
 
 def test_the_reason_for_k_is_given():
     clear, none = (planted("5 shared factors", k, 2.5, 0)[0] for k in (3, 1))
-    assert "stand apart" in run("fhclust", clear, None, {}, 0).k_reason
-    assert "No number of clusters stands out" in run("fhclust", none, None, {}, 0).k_reason
-    assert not run("fhclust", clear, 3, {}, 0).k_reason
+    assert "stand apart" in run("fhclust", clear).k_reason
+    assert "No number of clusters stands out" in run("fhclust", none).k_reason
+    assert not run("fhclust", clear, 3).k_reason
 
 
 def test_a_short_cluster_takes_those_that_belong_to_it_most():

@@ -6,15 +6,16 @@ import pytest
 from benchmarks.subtyping_simulated import NOISES, planted
 from sklearn.linear_model import LinearRegression
 
+from omigraph import FHClust, Preprocessor, cluster_stability
 from omigraph.core.parallel import threads
-from omigraph.preprocessing.frames import prepare_frames
 from omigraph.subtype.analysis import analyse, explained_variance
-from omigraph.subtype.stability import kept_rows, resample, stability_tables
+from omigraph.subtype.settings import SubtypeSettings
+from omigraph.subtype.stability import kept_rows, stability_tables
 from omigraph.subtype.structure import structure_test
 
 
 def verdict(frames):
-    return structure_test(prepare_frames(frames)[0], draws=99).at[0, "verdict"]
+    return structure_test(Preprocessor().fit(frames).views_, draws=99).at[0, "verdict"]
 
 
 def cloud(rng, samples=120):
@@ -43,7 +44,9 @@ def test_other_faults_do_not_pass_for_clusters(fault):
 
 
 def test_null_p_values_are_not_too_small():
-    views = (prepare_frames({"a": cloud(np.random.default_rng(s), 40)})[0] for s in range(40))
+    views = (
+        Preprocessor().fit({"a": cloud(np.random.default_rng(s), 40)}).views_ for s in range(40)
+    )
     p = np.array([structure_test(one, seed, 19).at[0, "p"] for seed, one in enumerate(views)])
     assert np.mean(p <= 0.1) <= 0.2
 
@@ -73,7 +76,7 @@ def test_five_resamples_leave_each_sample_out_once():
 
 def test_stability_of_a_worked_example():
     clusters = pd.DataFrame({"sample": list("abcdef"), "cluster": [1, 1, 1, 2, 2, 2]})
-    again = {"0": np.array([2, 2, 0, 1, 1, 1]), "1": np.array([1, 1, 2, 2, 2, 0])}
+    again = [np.array([2, 2, 0, 1, 1, 1]), np.array([1, 1, 2, 2, 2, 0])]
     tables = stability_tables(clusters, pd.DataFrame([{"k": 2}]), again)
     assert tables["stability"]["jaccard"].tolist() == pytest.approx([5 / 6, 5 / 6])
     assert tables["stability_samples"]["stability"].tolist() == [1, 1, 0, 1, 1, 1]
@@ -83,9 +86,7 @@ def test_planted_clusters_are_stable_and_slices_of_noise_are_not():
     found = []
     for k in (3, 1):
         views, _ = planted("independent", k, 2.5, 0)
-        tables = analyse("fhclust", views[:1], 3, {}, 0)
-        again = resample("fhclust", views[:1], 3, {}, 0, range(3))
-        run = stability_tables(tables["clusters"], tables["summary"], again)["run"]
+        run = cluster_stability(FHClust(3), views[0].values, 3)["run"]
         found.append(run.at[0, "stability"])
     assert found[0] == 1
     assert found[1] < 0.5
@@ -93,7 +94,7 @@ def test_planted_clusters_are_stable_and_slices_of_noise_are_not():
 
 def test_a_noise_view_contributes_nothing():
     views = [*planted("independent", 3, 2.5, 0)[0][:2], planted("independent", 1, 0, 0)[0][2]]
-    tables = analyse("fhclust", views, None, {}, 0)
+    tables = analyse("fhclust", views, SubtypeSettings(resamples=0), 0)
     table = tables["views"]
     assert table["contribution"].iloc[2] < 0.01
     assert table["ami_alone"].round(1).tolist() == [1, 1, 0]

@@ -10,20 +10,20 @@ from sklearn.datasets import make_blobs
 from sklearn.ensemble import RandomForestClassifier
 
 from max_min import naive_closure, naive_compose
+from omigraph import Preprocessor
 from omigraph.core.parallel import threads
-from omigraph.preprocessing.frames import prepare_frames
 from omigraph.simulate import cohort
 from omigraph.subtype.agreement import adjusted_rand
 from omigraph.subtype.published import gini
 from omigraph.subtype.published.memberships import MEMBERSHIPS
-from omigraph.subtype.published.paper import similarity
-from omigraph.subtype.running import run
+from omigraph.subtype.published.paper import FHClustPaper
+from subtypers import run
 
 
 def simulated(seed, samples=40, features=None):
     features = features or {"a": 60, "b": 40, "c": 50}
     made = cohort(samples, 2, features, 4.0, missing=0, seed=seed)
-    return prepare_frames(made.views)[0]
+    return Preprocessor().fit(made.views).views_
 
 
 def plain_elbow(distances, tree):
@@ -55,7 +55,7 @@ def test_paper_follows_its_text_step_by_step(seed, p):
         closures.append(naive_closure(((1 - abs(y[:, None] - y)) ** (1 / p)).mean(axis=2)))
     distances = 1 - naive_closure(np.max(closures, axis=0))
     bends = plain_elbow(distances, linkage(squareform(distances), "single"))
-    found = run("fhclust_paper", views, None, {"exponent": p}, 0)
+    found = run("fhclust_paper", views, exponent=p)
     assert_same_cut(found, distances, "single", bends)
 
 
@@ -67,7 +67,7 @@ def test_authors_form_follows_their_script_step_by_step(seed):
         relation = 1 - cdist(view.values, view.values, "cityblock") / len(view.features)
         combined = np.maximum(combined, naive_compose(combined, naive_closure(relation)))
     bends = plain_elbow(1 - combined, linkage(np.hstack([v.values for v in views]), "ward"))
-    assert_same_cut(run("fhclust_authors", views, None, {}, 0), 1 - combined, "ward", bends)
+    assert_same_cut(run("fhclust_authors", views), 1 - combined, "ward", bends)
 
 
 @pytest.mark.parametrize(
@@ -87,13 +87,13 @@ def test_membership_functions(name, grades):
     np.testing.assert_allclose(found[:, 0], grades, atol=1e-4)
     assert ((found >= 0) & (found <= 1)).all()
     expected = 1 - cdist(found, found, "cityblock") / 3
-    np.testing.assert_allclose(similarity(z, {"membership": name}), expected, atol=1e-6)
+    np.testing.assert_allclose(FHClustPaper(membership=name).relation(z), expected, atol=1e-6)
 
 
 def test_euclidean_variant_scales_distances_to_the_unit_interval():
     values = simulated(0)[0].values
     distances = cdist(values, values)
-    found = similarity(values, {"similarity": "euclidean"})
+    found = FHClustPaper(similarity="euclidean").relation(values)
     np.testing.assert_allclose(found, 1 - distances / distances.max(), atol=1e-5)
 
 
@@ -108,8 +108,8 @@ def test_euclidean_variant_scales_distances_to_the_unit_interval():
 def test_far_apart_clusters_are_recovered(method, settings):
     values, truth = make_blobs(40, 100, centers=2, cluster_std=3, random_state=0)
     frame = pd.DataFrame(values, [f"s{number:02}" for number in range(40)])
-    views, _ = prepare_frames({"a": frame.iloc[:, :50], "b": frame.iloc[:, 50:]})
-    assert adjusted_rand(run(method, views, None, settings, 0).labels, truth) == 1
+    views = Preprocessor().fit({"a": frame.iloc[:, :50], "b": frame.iloc[:, 50:]})
+    assert adjusted_rand(run(method, views, **settings).labels, truth) == 1
 
 
 def test_gini_filter_drops_what_the_forest_never_uses():

@@ -4,7 +4,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.metrics import adjusted_rand_score
 
-from omigraph import NEMO, SNF, FHClust, InputError
+from omigraph import NEMO, SNF, Dataset, FHClust, InputError
 from omigraph.core.storage import read_table
 from omigraph.simulate import cohort
 from projects import small_project
@@ -55,6 +55,32 @@ def test_a_mudata_gives_the_same_clusters():
 def test_a_bad_parameter_is_named(model, words):
     with pytest.raises(InputError, match=words):
         model.fit(MADE.views)
+
+
+@pytest.mark.parametrize("estimator", [FHClust, NEMO])
+def test_new_samples_join_their_subtype(estimator):
+    data = Dataset(MADE.views)
+    model = estimator(2).fit(data[:60])
+    found = pd.concat([model.labels_, model.predict(data[60:])])
+    assert adjusted_rand_score(found, MADE.samples["subtype"]) > 0.9
+    assert model.predict(data[:60]).equals(model.labels_)
+
+
+@pytest.mark.parametrize("estimator", [FHClust, NEMO])
+def test_duplicates_change_no_cluster_and_join_their_original(estimator):
+    once = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 200))).rename("s{:02}".format)
+    twice = pd.concat([once, once.rename("{} again".format)])
+    alone, found = (estimator().fit_predict(frame).to_numpy() for frame in (once, twice))
+    assert adjusted_rand_score(found, np.tile(alone, 2)) == 1
+
+
+def test_a_view_of_weight_0_has_no_say():
+    other = cohort(90, 3, {"b": 300}, effect=5, missing=0, seed=1).views["b"]
+    views = {"a": MADE.views["a"], "b": other}
+    found = NEMO().fit_predict(Dataset(views, options={"b": {"weight": 0}}))
+    assert found.equals(NEMO().fit_predict(views["a"]))
+    with pytest.raises(InputError, match="Every view has `weight: 0`"):
+        NEMO().fit(Dataset(views, options={name: {"weight": 0} for name in views}))
 
 
 def test_rules_and_estimators_give_the_same_clusters(workflow):

@@ -4,23 +4,23 @@ from importlib import import_module
 from typing import Any
 
 from omigraph.classify.methods import METHODS as CLASSIFIERS
+from omigraph.subtype.methods import METHODS as SUBTYPERS
 
 __version__ = "0.1.0"
 
 # Loaded on first use: a workflow job should not pay for importing scikit-learn.
 _HOMES = {
     "Dataset": "data.dataset",
-    "FHClust": "subtype.estimators",
     "InputError": "core.errors",
-    "NEMO": "subtype.estimators",
     "Preprocessor": "preprocessing.preprocessor",
-    "SNF": "subtype.estimators",
+    "cluster_stability": "subtype.stability",
     "cluster_tests": "statistics.association",
     "cox_models": "statistics.hazards",
     "kaplan_meier": "statistics.curves",
     "level_tests": "statistics.levels",
     "pairwise_logrank": "statistics.association",
     **{m.estimator: m.module.removeprefix("omigraph.") for m in CLASSIFIERS.values()},
+    **{m.name: m.module.removeprefix("omigraph.") for m in SUBTYPERS.values()},
 }
 __all__ = list(_HOMES)
 

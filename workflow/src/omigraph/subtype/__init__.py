@@ -1,1 +1,1 @@
-"""Subtypes without outcomes: FH-Clust, its rivals and the evidence for a clustering."""
+"""Subtypes without outcomes: FH-Clust, its baselines and the evidence for a clustering."""

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,32 +9,30 @@ import pandas as pd
 from omigraph.core.errors import listing
 from omigraph.preprocessing.prepared import Prepared, all_samples
 from omigraph.subtype.agreement import adjusted_mutual_information, adjusted_rand
-from omigraph.subtype.base import Clustering
-from omigraph.subtype.lloyd import indicators
+from omigraph.subtype.base import FEWEST_SAMPLES
+from omigraph.subtype.clustering import Clustering
 from omigraph.subtype.methods import METHODS
-from omigraph.subtype.running import FEWEST_SAMPLES, filtered_views, run
+from omigraph.subtype.settings import SubtypeSettings
+from omigraph.subtype.stability import resample, stability_tables
 from omigraph.subtype.tables import clusters_table, criterion_table, picture_tables
 
 Fit = Callable[[Sequence[Prepared], int | None], Clustering]
 
 
 def analyse(
-    method: str,
-    views: Sequence[Prepared],
-    k: int | None,
-    settings: Mapping[str, Any],
-    seed: int,
-    relations: Mapping[str, Any] | None = None,
+    method: str, views: Sequence[Prepared], settings: SubtypeSettings, seed: int
 ) -> dict[str, pd.DataFrame]:
-    """The result tables by name. `relations` is as in `running.run`."""
+    """The result tables by name."""
+    model = settings.subtyper(method, seed)
+    k, (usable, originals) = model.n_clusters, model.usable(views)
 
     def fit(some: Sequence[Prepared], k: int | None) -> Clustering:
-        return run(method, some, k, settings, seed, relations)
+        return model.cut_into(k).partition(some)
 
-    usable = filtered_views(method, views, settings, seed)
-    fit_started = time.perf_counter()
-    clustering = fit(usable, k)
-    seconds = time.perf_counter() - fit_started + sum(r.seconds for r in (relations or {}).values())
+    started = time.perf_counter()
+    clustering = model.partition(usable).with_copies(originals)
+    seconds = time.perf_counter() - started
+    resamples = resample(model, usable, originals, settings.resample_count(method))
     consensus, dendrogram = picture_tables(clustering)
     left_out = _left_out(views, clustering.samples)
     alone = {
@@ -55,21 +52,22 @@ def analyse(
         "seconds": round(seconds, 3),
         "k_reason": clustering.k_reason,
     }
+    clusters = clusters_table(clustering)
     return {
-        "clusters": clusters_table(clustering),
+        "clusters": clusters,
         "criterion": criterion_table(clustering),
         "consensus": consensus,
         "dendrogram": dendrogram,
         "left_out": left_out,
         "views": _views(usable, clustering, alone, None if METHODS[method].costly else fit),
         "single_views": _single_views(alone),
-        "summary": pd.DataFrame([summary]),
+        **stability_tables(clusters, pd.DataFrame([summary]), resamples),
     }
 
 
 def explained_variance(values: np.ndarray, labels: np.ndarray) -> float:
     """The share of variance that lies between clusters, less what chance gives (adjusted R^2)."""
-    members = indicators(np.unique(labels, return_inverse=True)[1])
+    members = (labels[:, None] == np.unique(labels)).astype(np.float32)
     n, k = members.shape
     sums = (members.T @ values).astype(float)
     of_mean = np.square(sums.sum(axis=0)).sum() / n

@@ -3,7 +3,7 @@
 import numpy as np
 
 from omigraph.core.randomness import subsample
-from omigraph.subtype.base import SHOWN
+from omigraph.subtype.clustering import SHOWN
 
 
 def cut(linkage: np.ndarray, k: int) -> np.ndarray:

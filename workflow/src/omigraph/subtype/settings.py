@@ -1,10 +1,17 @@
 """The config's `subtype` section."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from omigraph.core.settings import setting
 from omigraph.subtype.methods import METHODS
+
+if TYPE_CHECKING:
+    from omigraph.subtype.base import Subtyper
+
+RESAMPLES = 20
+# The estimators' parameters follow scikit-learn, where the config has other words.
+_PARAMETERS = {"neighbours": "n_neighbors", "snf_rounds": "n_rounds"}
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,11 @@ class SubtypeSettings:
     )
     k: int | Literal["auto"] = setting(
         "auto", "The number of subtypes, or `auto` to let each method choose.", minimum=2
+    )
+    names: dict[int, str] = setting(
+        dict,
+        "Names for the first method's clusters, by number, such as `{1: Luminal, 2: Basal}`. They "
+        "appear in every table, figure and saved model, and a change refits nothing.",
     )
     max_k: int = setting(15, "The largest number of subtypes that a method may choose.", minimum=2)
     resamples: int | None = setting(
@@ -57,3 +69,27 @@ class SubtypeSettings:
         minimum=2,
     )
     snf_rounds: int = setting(30, "For `snf`, the rounds of fusion.", minimum=1)
+
+    def subtyper(self, method: str, seed: int = 0) -> "Subtyper":
+        """The named method's estimator, with these settings."""
+        entry = METHODS[method]
+        own = {_PARAMETERS.get(key, key): getattr(self, key) for key in entry.settings}
+        return entry.estimator()(
+            None if self.k == "auto" else self.k,
+            max_clusters=self.max_k,
+            gini_filter=method in self.gini_filter,
+            random_state=seed,
+            **{name: value for name, value in own.items() if value is not None},
+        )
+
+    def resample_count(self, method: str) -> int:
+        """How often the method is run again, to measure its stability."""
+        if self.resamples is None:
+            return 0 if METHODS[method].costly else RESAMPLES
+        return self.resamples
+
+    def read_by(self, method: str) -> "SubtypeSettings":
+        """Only what the method reads, so that no other setting makes it run again."""
+        keys = ("k", "max_k", "resamples", *METHODS[method].settings)
+        filtered = (method,) if method in self.gini_filter else ()
+        return SubtypeSettings(gini_filter=filtered, **{key: getattr(self, key) for key in keys})

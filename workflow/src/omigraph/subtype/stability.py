@@ -1,6 +1,7 @@
 """Do the clusters come back when a fifth of the samples is left out? (After Hennig 2007.)"""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,28 @@ from omigraph.core.parallel import progress
 from omigraph.core.randomness import generator
 from omigraph.preprocessing.prepared import Prepared, all_samples
 from omigraph.subtype.agreement import adjusted_rand, contingency
-from omigraph.subtype.running import FEWEST_SAMPLES, filtered_views, run
+from omigraph.subtype.base import FEWEST_SAMPLES, Subtyper
+from omigraph.subtype.settings import RESAMPLES
+from omigraph.subtype.tables import clusters_table
 
 PARTS = 5
 RECOVERED = 0.75
+
+
+def cluster_stability(
+    model: Subtyper, data: Any, resamples: int = RESAMPLES
+) -> dict[str, pd.DataFrame]:
+    """How well a method's clusters of `data` come back in `resamples` subsamples of 80%.
+
+    The tables are the workflow's: `stability` by cluster, `stability_samples`, and `run`, whose
+    `stability` is the mean adjusted Rand index with the whole cohort's clusters.
+    """
+    model = copy(model)
+    with model._fitting(data) as (_, views):
+        usable, originals = model.usable(views)
+        whole = model.partition(usable).with_copies(originals)
+        again = resample(model, usable, originals, resamples)
+    return stability_tables(clusters_table(whole), pd.DataFrame({"k": [whole.k]}), again)
 
 
 def kept_rows(samples: int, number: int, seed: int) -> np.ndarray:
@@ -23,41 +42,34 @@ def kept_rows(samples: int, number: int, seed: int) -> np.ndarray:
 
 
 def resample(
-    method: str,
-    views: Sequence[Prepared],
-    k: int | None,
-    settings: Mapping[str, Any],
-    seed: int,
-    numbers: Iterable[int],
-) -> dict[str, np.ndarray]:
-    """Each resample's clusters by its number, 0 for a sample left out. An unset k is chosen anew.
+    model: Subtyper, usable: Sequence[Prepared], originals: pd.Series, count: int
+) -> list[np.ndarray]:
+    """Each resample's clusters, 0 for a sample left out. An unset k is chosen anew.
 
     A resample that is too small to cluster is absent.
     """
-    if not (numbers := list(numbers)):
-        return {}
-    usable = filtered_views(method, views, settings, seed)
-    samples = all_samples(usable)
-    found = {}
-    for number in progress(numbers, len(numbers), "resamples"):
-        rows = kept_rows(len(samples), number, seed)
-        if len(rows) >= max(FEWEST_SAMPLES, k or 0):
-            cut = (view.only(samples[rows]) for view in usable)
-            labels = found[str(number)] = np.zeros(len(samples), np.int32)
-            labels[rows] = run(method, [v for v in cut if len(v.samples)], k, settings, seed).labels
-    return found
+    samples, seed = all_samples(usable), model._seed()
+    draws = [kept_rows(len(samples), number, seed) for number in range(count)]
+
+    def labels(rows: np.ndarray) -> np.ndarray:
+        cut = (view.only(samples[rows]) for view in usable)
+        found = np.zeros(len(samples), np.int32)
+        found[rows] = model.partition([view for view in cut if len(view.samples)]).labels
+        return found[samples.searchsorted(originals.to_numpy(str))]
+
+    large = [rows for rows in draws if len(rows) >= max(FEWEST_SAMPLES, model.n_clusters or 0)]
+    return list(progress(map(labels, large), len(large), "resamples"))
 
 
 def stability_tables(
-    clusters: pd.DataFrame, summary: pd.DataFrame, resamples: Mapping[str, np.ndarray]
+    clusters: pd.DataFrame, summary: pd.DataFrame, resamples: Sequence[np.ndarray]
 ) -> dict[str, pd.DataFrame]:
     """Stability per cluster and per sample, and the run's `summary` with the overall figures."""
     labels = clusters["cluster"].to_numpy()
-    ordered = [resamples[number] for number in sorted(resamples, key=int)]
-    overlaps = pd.DataFrame(index=range(len(ordered)), columns=np.unique(labels), dtype=float)
+    overlaps = pd.DataFrame(index=range(len(resamples)), columns=np.unique(labels), dtype=float)
     stayed, drawn = np.zeros((2, len(labels)), int)
     agreements = []
-    for number, again in enumerate(ordered):
+    for number, again in enumerate(resamples):
         rows = np.flatnonzero(again)
         present, own = np.unique(labels[rows], return_inverse=True)
         counts = contingency(own, again[rows])
@@ -81,13 +93,13 @@ def stability_tables(
     )
     per_sample = clusters[["sample", "cluster"]].assign(resamples=drawn)
     per_sample["stability"] = stayed / per_sample["resamples"]
-    shown = slice(None if ordered else 0)
+    shown = slice(None if resamples else 0)
     return {
         "stability": per_cluster.iloc[shown],
         "stability_samples": per_sample.iloc[shown],
         "run": summary.assign(
-            resamples=len(ordered),
+            resamples=len(resamples),
             stability=pd.Series(agreements, dtype=float).mean(),
-            same_k=pd.Series([a.max() == labels.max() for a in ordered], dtype=float).mean(),
+            same_k=pd.Series([a.max() == labels.max() for a in resamples], dtype=float).mean(),
         ),
     }

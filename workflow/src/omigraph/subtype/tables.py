@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import leaves_list
 
-from omigraph.subtype.base import Clustering
+from omigraph.subtype.clustering import Clustering
 
 
 def clusters_table(clustering: Clustering) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from omigraph.core.parallel import progress
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.statistics.association import ALPHA, cluster_tests
 from omigraph.subtype.published.gini import gini_filter
-from omigraph.subtype.running import run, usable_views
+from omigraph.subtype.settings import SubtypeSettings
 
 PUBLISHED = ("fhclust_paper", "fhclust_authors")
 
@@ -29,7 +29,7 @@ def compare(
     Every method runs at its defaults, on the patients who have every view. The published forms of
     FH-Clust see only the features that pass the Gini filter.
     """
-    views = usable_views(PUBLISHED[0], views)
+    views, _ = SubtypeSettings().subtyper(PUBLISHED[0]).usable(views)
     filtered = [gini_filter(view, seed) for view in views]
     rows = []
     for method in progress(methods, len(methods), "methods"):
@@ -37,7 +37,7 @@ def compare(
         # The single views go first, so that the time for all holds no import or compilation.
         for name, chosen in [*((view.name, [view]) for view in given), (None, given)]:
             started = time.process_time()
-            found = run(method, chosen, None, {}, seed)
+            found = SubtypeSettings().subtyper(method, seed).partition(chosen)
             seconds = time.process_time() - started
             clusters = pd.Series(found.labels, found.samples)
             tests = cluster_tests(clusters, survival, clinical, permutations, seed)

@@ -14,8 +14,8 @@ from omigraph.graphs.closure import dendrogram
 from omigraph.paper.fhclust.examples import VARIANCES, two_variances
 from omigraph.paper.figures import publish
 from omigraph.plots.style import INK, PALETTE
-from omigraph.subtype.published.paper import consensus
-from omigraph.subtype.running import run
+from omigraph.subtype.published.authors import FHClustAuthors
+from omigraph.subtype.published.paper import FHClustPaper, consensus
 
 INVENTED = "Illustration with invented values"
 # Fig. 4's inputs: the distances s1-s2, s1-s3, s1-s4, s2-s3, s2-s4 and s3-s4.
@@ -40,13 +40,13 @@ def draw(folder: Path, seed: int) -> None:
 
     views = two_variances(seed, 0)
     for_panels = {
-        "(a) Euclidean": ("fhclust_paper", {"similarity": "euclidean"}),
-        "(b) Lukasiewicz": ("fhclust_paper", {}),
-        "(c) Lukasiewicz, authors' script": ("fhclust_authors", {}),
+        "(a) Euclidean": FHClustPaper(2, similarity="euclidean"),
+        "(b) Lukasiewicz": FHClustPaper(2),
+        "(c) Lukasiewicz, authors' script": FHClustAuthors(2),
     }
     trees = {}
-    for name, (method, settings) in for_panels.items():
-        picture = run(method, views, 2, settings, seed).picture
+    for name, model in for_panels.items():
+        picture = model.partition(views).picture
         assert picture is not None and picture.linkage is not None
         trees[name] = picture.linkage
     patients = [f"{'A' if v == 1 else 'B'}{place + 1}" for place, v in enumerate(VARIANCES)]

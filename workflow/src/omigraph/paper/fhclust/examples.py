@@ -1,5 +1,7 @@
 """The paper's small examples, and what it says about them."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -10,8 +12,8 @@ from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.subtype.agreement import adjusted_rand
 from omigraph.subtype.picture import cut
-from omigraph.subtype.published.paper import consensus, similarity
-from omigraph.subtype.running import run
+from omigraph.subtype.published.paper import FHClustPaper, consensus
+from omigraph.subtype.settings import SubtypeSettings
 
 VARIANCES = np.repeat([1, 0.5], 5)
 ROUNDING = 1e-6
@@ -28,7 +30,7 @@ def two_variances(seed: int, draw: int) -> list[Prepared]:
 
 def _combined(views: list[Prepared], measure: str) -> np.ndarray:
     """The consensus under the `lukasiewicz` or the `euclidean` measure."""
-    return consensus(similarity(view.values, {"similarity": measure}) for view in views)
+    return consensus(FHClustPaper(similarity=measure).relation(view.values) for view in views)
 
 
 def claims(draws: int, seed: int) -> list[Claim]:
@@ -36,8 +38,8 @@ def claims(draws: int, seed: int) -> list[Claim]:
     cohorts = [two_variances(seed, draw) for draw in range(draws)]
     data = f"{draws} simulated draws of 10 patients x 3 views, as for Fig. 5"
 
-    def separated(method: str, measure: str = "lukasiewicz") -> float:
-        found = (run(method, views, 2, {"similarity": measure}, seed) for views in cohorts)
+    def separated(method: str, measure: Any = "lukasiewicz") -> float:
+        found = map(SubtypeSettings(k=2, similarity=measure).subtyper(method).partition, cohorts)
         return float(np.mean([adjusted_rand(each.labels, VARIANCES) == 1 for each in found]))
 
     def branch(measure: str) -> float:
@@ -46,7 +48,7 @@ def claims(draws: int, seed: int) -> list[Claim]:
 
     fuzzy, crisp = separated("fhclust_paper"), separated("fhclust_paper", "euclidean")
     fuzzy_branch, crisp_branch = branch("lukasiewicz"), branch("euclidean")
-    triangle = max(_excess(similarity(v[0].values, {}), np.add) for v in cohorts)
+    triangle = max(_excess(FHClustPaper().relation(v[0].values), np.add) for v in cohorts)
     ultrametric = max(_excess(_combined(v, "lukasiewicz"), np.maximum) for v in cohorts)
     majority = np.mean([_follows_majority(views) for views in cohorts])
     return [
@@ -108,7 +110,7 @@ def _branches(relation: np.ndarray) -> set[frozenset[int]]:
 
 
 def _follows_majority(views: list[Prepared]) -> bool:
-    relations = [similarity(view.values, {})[:4, :4] for view in views]
+    relations = [FHClustPaper().relation(view.values)[:4, :4] for view in views]
     inputs = [_branches(relation) for relation in relations]
     merged = _branches(consensus(relations))
     return all(sum(branch in each for each in inputs) >= 2 for branch in merged)

@@ -21,7 +21,7 @@ from omigraph.paper.claims import Claim
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared, all_samples, load_views
 from omigraph.reading import annotations
-from omigraph.subtype.lloyd import kmeans
+from omigraph.subtype.baselines.projection import kmeans
 
 VIEWS = {"snp": "SNP", "fmri": "fMRI", "methylation": "methylation"}
 PATIENTS, CONTROLS = 80, 104

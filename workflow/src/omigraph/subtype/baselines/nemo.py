@@ -1,24 +1,37 @@
-"""NEMO (Rappoport and Shamir 2019): neighbour graphs averaged over the views that a pair shares."""
+"""The `NEMO` subtyper."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
 
 import numpy as np
 
 from omigraph.core.limits import require_memory
+from omigraph.core.settings import setting
 from omigraph.graphs.distances import squared_euclidean
 from omigraph.graphs.snf import affinity, neighbour_count
 from omigraph.preprocessing.prepared import Prepared, all_samples
-from omigraph.subtype.base import Clustering
+from omigraph.subtype.base import Subtyper
 from omigraph.subtype.baselines.spectral_cut import spectral_cut
+from omigraph.subtype.clustering import Clustering
 
 
-def cluster(
-    views: Sequence[Prepared], k: int | None, settings: Mapping[str, Any], seed: int
-) -> Clustering:
-    """Cluster every sample that has at least one view."""
-    network = average_network(views, settings.get("neighbours"))
-    return spectral_cut(all_samples(views), network, k, settings, by_gap=True)
+class NEMO(Subtyper):
+    """NEMO (Rappoport and Shamir 2019): neighbour graphs, averaged over shared views.
+
+    It clusters every sample that has at least one view.
+    """
+
+    _partial = True
+
+    _: KW_ONLY
+    n_neighbors: int | None = setting(
+        None, "A neighbourhood's size; None for a sixth of the samples.", minimum=2
+    )
+
+    def _cluster(self, views: Sequence[Prepared], seed: int) -> Clustering:
+        network, samples = average_network(views, self.n_neighbors), all_samples(views)
+        ks = self._candidates(len(samples))
+        return spectral_cut(samples, network, self.n_clusters, ks, by_gap=True)
 
 
 def average_network(views: Sequence[Prepared], neighbours: int | None = None) -> np.ndarray:

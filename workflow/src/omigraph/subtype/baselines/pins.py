@@ -1,69 +1,90 @@
-"""PINS (Nguyen et al. 2017): the partitions that best withstand added noise, merged over views.
+"""The `PINS` subtyper."""
 
-Per view, k is that at which k-means connects the same pairs with and without Gaussian noise. The
-views' connectivities are averaged, and cut by average linkage where the clusters differ from the
-views' own in the fewest connections. A cluster is split once more if the views, asked about it
-alone, agree on how.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from omigraph.core.limits import require_memory
 from omigraph.core.parallel import thread_map
 from omigraph.core.randomness import generator
+from omigraph.core.settings import setting
 from omigraph.graphs.closure import dendrogram
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.subtype.agreement import adjusted_rand, contingency
-from omigraph.subtype.base import Clustering, Picture, candidates
+from omigraph.subtype.base import Subtyper
 from omigraph.subtype.baselines.projection import guided_kmeans, principal_scores
+from omigraph.subtype.clustering import Clustering, Picture
 from omigraph.subtype.picture import cut, shown_rows
 
-PERTURBATIONS = 20
-COMPONENTS = 200
-SMALLEST_SPLIT = 30
-AGREEMENT = 0.5
 
+class PINS(Subtyper):
+    """PINS (Nguyen et al. 2017): the partitions that best withstand added noise, merged over views.
 
-def cluster(
-    views: Sequence[Prepared], k: int | None, settings: Mapping[str, Any], seed: int
-) -> Clustering:
-    """Cluster samples that have every view."""
-    samples = views[0].samples
-    require_memory(f"pins on {len(samples):,} samples", 24 * len(samples) ** 2)
-    ks = candidates(len(samples), settings)
-    matrices = [view.values for view in views]
-    partitions = [stablest_partition(x, ks, seed) for x in matrices]
-    labels, criterion = _merged(partitions, [k] if k else ks)
-    if k is None and len(views) > 1:
-        labels = _split_again(matrices, labels, ks[-1], seed)
-    rows = shown_rows(labels)
-    picture = Picture(rows, _connectivity([partition[rows] for partition in partitions]))
-    name = "share of connections that differ from the views'"
-    return Clustering(samples, labels, {} if k else criterion, name, picture=picture)
-
-
-def stablest_partition(values: np.ndarray, ks: range, seed: int) -> np.ndarray:
-    """k-means at the k where noise changes the fewest connections; of equals, the finest.
-
-    The noise has the median variance of the features.
+    Per view, k is that at which k-means connects the same pairs with and without Gaussian noise.
+    The views' connectivities are averaged, and cut by average linkage where the clusters differ
+    from the views' own in the fewest connections. A cluster is split once more if the views, asked
+    about it alone, agree on how.
     """
-    points = principal_scores(values, min(COMPONENTS, *values.shape))
-    spread = float(np.median(values.var(axis=0))) ** 0.5
 
-    def trial(k: int) -> tuple[int, np.ndarray]:
-        rng = generator(seed, "pins", k)
-        original, _ = guided_kmeans(points, points, k, rng)
-        changed = 0
-        for _ in range(PERTURBATIONS):
-            noisy = points + spread * rng.standard_normal(points.shape, np.float32)
-            changed += changed_connections(original, guided_kmeans(noisy, noisy, k, rng, 3)[0])
-        return changed, original
+    _: KW_ONLY
+    n_perturbations: int = setting(20, "Noisy copies of a view, at each k.", minimum=1)
+    n_components: int = setting(200, "Principal components per view.", minimum=1)
+    min_split: int = setting(30, "The fewest samples of a cluster that is split again.", minimum=4)
+    agreement: float = setting(0.5, "The mean ARI among views that such a split must exceed.")
 
-    return min(thread_map(trial, reversed(ks)), key=lambda result: result[0])[1]
+    def _cluster(self, views: Sequence[Prepared], seed: int) -> Clustering:
+        samples, k = views[0].samples, self.n_clusters
+        require_memory(f"pins on {len(samples):,} samples", 24 * len(samples) ** 2)
+        ks = self._candidates(len(samples))
+        matrices = [view.values for view in views]
+        partitions = [self._stablest_partition(x, ks, seed) for x in matrices]
+        labels, criterion = _merged(partitions, [k] if k else ks)
+        if k is None and len(views) > 1:
+            labels = self._split_again(matrices, labels, ks[-1], seed)
+        rows = shown_rows(labels)
+        picture = Picture(rows, _connectivity([partition[rows] for partition in partitions]))
+        name = "share of connections that differ from the views'"
+        return Clustering(samples, labels, {} if k else criterion, name, picture=picture)
+
+    def _stablest_partition(self, values: np.ndarray, ks: range, seed: int) -> np.ndarray:
+        """k-means at the k where noise changes the fewest connections; of equals, the finest.
+
+        The noise has the median variance of the features.
+        """
+        points = principal_scores(values, min(self.n_components, *values.shape))
+        spread = float(np.median(values.var(axis=0))) ** 0.5
+
+        def trial(k: int) -> tuple[int, np.ndarray]:
+            rng = generator(seed, "pins", k)
+            original, _ = guided_kmeans(points, points, k, rng)
+            changed = 0
+            for _ in range(self.n_perturbations):
+                noisy = points + spread * rng.standard_normal(points.shape, np.float32)
+                changed += changed_connections(original, guided_kmeans(noisy, noisy, k, rng, 3)[0])
+            return changed, original
+
+        return min(thread_map(trial, reversed(ks)), key=lambda result: result[0])[1]
+
+    def _split_again(
+        self, matrices: Sequence[np.ndarray], labels: np.ndarray, most: int, seed: int
+    ) -> np.ndarray:
+        """Split the clusters, largest first, while there are fewer than `most`."""
+        labels = labels.copy()
+        for group in np.argsort(-np.bincount(labels), kind="stable"):
+            rows = np.flatnonzero(labels == group)
+            ks = range(2, min(most - labels.max(), most // 2, len(rows) // 2) + 1)
+            if len(rows) < self.min_split or not ks:
+                continue
+            partitions = [self._stablest_partition(x[rows], ks, seed) for x in matrices]
+            if (
+                np.mean([adjusted_rand(*pair) for pair in combinations(partitions, 2)])
+                > self.agreement
+            ):
+                parts, _ = _merged(partitions, ks)
+                labels[rows] = np.where(parts > 0, labels.max() + parts, group)
+        return labels
 
 
 def changed_connections(first: np.ndarray, second: np.ndarray) -> int:
@@ -91,20 +112,3 @@ def _merged(
         for k in ks
     }
     return cut(tree, min(differing, key=differing.__getitem__)), differing
-
-
-def _split_again(
-    matrices: Sequence[np.ndarray], labels: np.ndarray, most: int, seed: int
-) -> np.ndarray:
-    """Split the clusters, largest first, while there are fewer than `most`."""
-    labels = labels.copy()
-    for group in np.argsort(-np.bincount(labels), kind="stable"):
-        rows = np.flatnonzero(labels == group)
-        ks = range(2, min(most - labels.max(), most // 2, len(rows) // 2) + 1)
-        if len(rows) < SMALLEST_SPLIT or not ks:
-            continue
-        partitions = [stablest_partition(x[rows], ks, seed) for x in matrices]
-        if np.mean([adjusted_rand(*pair) for pair in combinations(partitions, 2)]) > AGREEMENT:
-            parts, _ = _merged(partitions, ks)
-            labels[rows] = np.where(parts > 0, labels.max() + parts, group)
-    return labels

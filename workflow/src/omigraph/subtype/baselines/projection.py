@@ -1,38 +1,44 @@
 """Principal components, and the clustering of samples as points."""
 
-from collections.abc import Mapping
-from typing import Any
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from omigraph.core.limits import require_memory
-from omigraph.core.parallel import matmul, thread_map
+from omigraph.core.linalg import pca
+from omigraph.core.parallel import thread_map
 from omigraph.core.randomness import generator
 from omigraph.graphs.distances import squared_euclidean
-from omigraph.graphs.spectral import leading_eigenpairs
-from omigraph.subtype.base import Clustering, Picture, candidates
-from omigraph.subtype.lloyd import kmeans, lloyd
+from omigraph.subtype.clustering import Clustering, Picture
 from omigraph.subtype.picture import shown_rows
-
-MAX_DIMENSION = 15
 
 
 def principal_scores(values: np.ndarray, count: int) -> np.ndarray:
-    """The samples on the `count` leading principal axes; zeros past the last axis.
-
-    The column lengths are the singular values of the centred matrix.
-    """
-    n, width = values.shape
-    require_memory(f"PCA of {n:,} samples and {width:,} features", 12 * min(n, width) ** 2)
-    centred = values - values.mean(axis=0)
-    if n <= width:
-        variances, vectors = leading_eigenpairs(matmul(centred, centred.T), count)
-        scores = vectors * np.sqrt(np.maximum(variances, 0))
-    else:
-        scores = matmul(centred, leading_eigenpairs(matmul(centred.T, centred), count)[1])
-    # An axis has no sign of its own, and the noise that PINS adds must not depend on one.
-    scores *= np.sign(np.take_along_axis(scores, np.abs(scores).argmax(axis=0)[None], axis=0))
+    """The samples on the `count` leading principal axes; zeros past the last axis."""
+    scores = pca(values, count, iterations=None).scores
     return np.pad(scores, ((0, 0), (0, count - scores.shape[1])))
+
+
+def kmeans(
+    points: np.ndarray, k: int, rng: np.random.Generator, starts: int | np.ndarray = 10
+) -> tuple[np.ndarray, float]:
+    """Labels 0..k-1, all in use, and their sum of squares. `starts` is a count, or k centres."""
+    from sklearn.cluster import k_means  # slow to import
+
+    init, n_init = ("k-means++", starts) if isinstance(starts, int) else (starts, 1)
+    # OpenMP's limit holds for one thread only, and its sums depend on it.
+    with _thread_pools().limit(limits=1, user_api="openmp"):
+        _, labels, squares = k_means(
+            points, k, init=init, n_init=n_init, random_state=int(rng.integers(2**31))
+        )
+    for empty in np.setdiff1d(range(k), labels):  # as with fewer than k different points
+        labels[np.argmax(labels == np.bincount(labels).argmax())] = empty
+    return labels, squares
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def guided_kmeans(
@@ -42,16 +48,17 @@ def guided_kmeans(
 
     Among many noisy columns, Lloyd's steps from a random start stop far from the best partition.
     """
-    return lloyd(points, kmeans(np.ascontiguousarray(scores[:, :k]), k, rng, starts)[0])
+    labels, _ = kmeans(scores[:, :k], k, rng, starts)
+    return kmeans(points, k, rng, np.array([points[labels == at].mean(axis=0) for at in range(k)]))
 
 
 def by_silhouette(
-    samples: np.ndarray, points: np.ndarray, k: int | None, settings: Mapping[str, Any], seed: int
+    samples: np.ndarray, points: np.ndarray, k: int | None, ks: range, seed: int
 ) -> Clustering:
     """k-means of the points; k has the highest mean silhouette."""
     from sklearn.metrics import silhouette_score  # slow to import
 
-    ks = [k] if k else candidates(len(samples), settings)
+    ks = range(k, k + 1) if k else ks
     found = thread_map(lambda each: kmeans(points, each, generator(seed, "kmeans", each))[0], ks)
     partitions = dict(zip(ks, found, strict=True))
     criterion: dict[int, float] = {}

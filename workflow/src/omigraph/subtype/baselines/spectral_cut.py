@@ -1,14 +1,11 @@
 """Spectral clustering of a dense network, as SNFtool and NEMO do it (Yu and Shi 2003)."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from omigraph.core.randomness import generator
 from omigraph.graphs.spectral import scaled_eigengaps, spectrum, unit_rows
-from omigraph.subtype.base import Clustering, Picture, candidates
-from omigraph.subtype.lloyd import kmeans
+from omigraph.subtype.baselines.projection import kmeans
+from omigraph.subtype.clustering import Clustering, Picture
 from omigraph.subtype.picture import shown_rows
 
 
@@ -16,13 +13,13 @@ def spectral_cut(
     samples: np.ndarray,
     network: np.ndarray,
     k: int | None,
-    settings: Mapping[str, Any],
+    ks: range,
     by_gap: bool = False,
 ) -> Clustering:
     """Cut a symmetric network. k has the least eigenvalue ratio, or the largest k x eigengap."""
     criterion: dict[int, float] = {}
     if k is None:
-        criterion = _criterion(network, candidates(len(samples), settings), by_gap)
+        criterion = _criterion(network, ks, by_gap)
         k = (max if by_gap else min)(criterion, key=criterion.__getitem__)
     labels = _discretise(spectrum(network, k)[1].astype(float))
     rows = shown_rows(labels)

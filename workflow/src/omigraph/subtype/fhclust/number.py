@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from omigraph.subtype.base import MAX_K
 from omigraph.subtype.lloyd import centres, indicators
 
 # In standard deviations. Halving one Gaussian cloud gives 2.7, and slicing a continuum 3 to 4.5.
@@ -51,5 +50,5 @@ def resolution(values: np.ndarray) -> int:
 
     Where no drop stands out, the largest falls at another k in each resample; their mean does not.
     """
-    drops = -np.diff(values[1 : MAX_K + 1]) + 1e-9
+    drops = -np.diff(values[1:16]) + 1e-9
     return round(float(np.average(np.arange(len(drops)) + 2, weights=drops)))

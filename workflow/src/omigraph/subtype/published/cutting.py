@@ -3,7 +3,7 @@
 import numpy as np
 
 from omigraph.graphs.closure import dendrogram, relation_of
-from omigraph.subtype.base import Clustering, Picture
+from omigraph.subtype.clustering import Clustering, Picture
 from omigraph.subtype.elbow import NAME, elbow
 from omigraph.subtype.picture import cut, shown_rows
 

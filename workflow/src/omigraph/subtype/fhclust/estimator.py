@@ -1,12 +1,7 @@
-"""The default FH-Clust: a fuzzy relation per view, their consensus, and its dendrogram.
-
-The published closure is single linkage, which cuts off outliers. Here the dendrogram is Ward's,
-along the slowest modes of the consensus, and fuzzy c-means settles its cut.
-"""
+"""The `FHClust` subtyper."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
@@ -15,7 +10,8 @@ from scipy.spatial.distance import pdist
 from omigraph.core.errors import InputError
 from omigraph.core.randomness import generator
 from omigraph.preprocessing.prepared import Prepared
-from omigraph.subtype.base import MAX_K, Clustering, Picture, candidates
+from omigraph.subtype.base import Subtyper
+from omigraph.subtype.clustering import Clustering, Picture
 from omigraph.subtype.fhclust.consensus import Consensus, consensus
 from omigraph.subtype.fhclust.number import FINER, choose, separation
 from omigraph.subtype.fhclust.partition import crisp_partitions, filled, fuzzy_centres, grades
@@ -26,24 +22,32 @@ FEWEST, SMALLEST_SHARE = 5, 0.02
 SPARE_MODES = 5
 
 
-def cluster(
-    views: Sequence[Prepared], k: int | None, settings: Mapping[str, Any], seed: int
-) -> Clustering:
-    """Cluster every sample that has at least one view."""
-    return cluster_relations([view_relation(view) for view in views], k, settings, seed)
+class FHClust(Subtyper):
+    """The default FH-Clust: a fuzzy relation per view, their consensus, and its dendrogram.
+
+    The published closure is single linkage, which cuts off outliers. Here the dendrogram is Ward's,
+    along the slowest modes of the consensus, and fuzzy c-means settles its cut.
+    """
+
+    _partial = True
+
+    def _cluster(self, views: Sequence[Prepared], seed: int) -> Clustering:
+        return cluster_relations(
+            [view_relation(view) for view in views], self.n_clusters, self.max_clusters, seed
+        )
 
 
 def cluster_relations(
-    relations: Sequence[Relation], k: int | None, settings: Mapping[str, Any], seed: int
+    relations: Sequence[Relation], k: int | None, max_k: int, seed: int
 ) -> Clustering:
     """The same, from the views' relations."""
     if k and k > LANDMARKS:
         raise InputError(f"fhclust makes at most {LANDMARKS:,} clusters. Lower subtype.k.")
-    fused = consensus(relations, max(settings.get("max_k", 0), MAX_K, k or 0) + SPARE_MODES)
+    fused = consensus(relations, max(max_k, 15, k or 0) + SPARE_MODES)
     n, marks = len(fused.samples), fused.marks
     tree = linkage(fused.points()[marks], "ward")
     least = max(min(FEWEST, n // 3), math.ceil(SMALLEST_SHARE * n))
-    ks = candidates(min(len(marks), 2 * n // least), settings)
+    ks = range(2, max(2, min(max_k, min(len(marks), 2 * n // least) // 2)) + 1)
     separations = _separations(fused, tree, ks, least, seed)
 
     def partition(k: int) -> np.ndarray:
