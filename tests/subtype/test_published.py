@@ -108,7 +108,7 @@ def test_euclidean_variant_scales_distances_to_the_unit_interval():
 def test_far_apart_clusters_are_recovered(method, settings):
     values, truth = make_blobs(40, 100, centers=2, cluster_std=3, random_state=0)
     frame = pd.DataFrame(values, [f"s{number:02}" for number in range(40)])
-    views = Preprocessor().fit({"a": frame.iloc[:, :50], "b": frame.iloc[:, 50:]})
+    views = {"a": frame.iloc[:, :50], "b": frame.iloc[:, 50:]}
     assert adjusted_rand(run(method, views, **settings).labels, truth) == 1
 
 
