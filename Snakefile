@@ -1,4 +1,7 @@
 include: "workflow/Snakefile"
 
 
-workflow.default_target = "all"
+rule default:
+    default_target: True
+    input:
+        rules.all.input,

@@ -1,6 +1,5 @@
 # Finds the library, so that jobs run the code that came with these rules, installed or not.
 import os
-import shlex
 import shutil
 import sys
 import tempfile
@@ -30,10 +29,5 @@ def checkout(rules):
 ROOT = checkout(workflow.current_basedir)
 # Rules are read from there too: Snakemake cannot find the script of a rule that it took from git.
 RULES = ROOT / "workflow" / "rules"
-LIBRARY = ROOT / "workflow" / "src"
-sys.path.insert(0, str(LIBRARY))
-
-# Set in the command, because Snakemake strips PYTHONPATH from the environment under conda.
-EXPORT = f"export PYTHONPATH={shlex.quote(str(LIBRARY))}${{PYTHONPATH:+:$PYTHONPATH}}; "
-PREFIX = shell._get_process_prefix(shell.get_executable()) + EXPORT
-shell.prefix("{PREFIX}")
+PACKAGE = ROOT.parent if ROOT.name == "bundle" else ROOT / "workflow" / "src" / "omigraph"
+sys.path.insert(0, str(PACKAGE.parent))

@@ -19,6 +19,7 @@ _HOMES = {
     "kaplan_meier": "statistics.curves",
     "level_tests": "statistics.levels",
     "pairwise_logrank": "statistics.association",
+    "read_dataset": "pipeline.datasets",
     **{m.estimator: m.module.removeprefix("omigraph.") for m in CLASSIFIERS.values()},
     **{m.name: m.module.removeprefix("omigraph.") for m in SUBTYPERS.values()},
 }

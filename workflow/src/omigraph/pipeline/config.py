@@ -45,6 +45,15 @@ def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
     return resolved
 
 
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`base` with the `changes`, key by key at every depth."""
+    both = {**base, **changes}
+    for key in base.keys() & changes.keys():
+        if isinstance(base[key], Mapping) and isinstance(changes[key], Mapping):
+            both[key] = merged(base[key], changes[key])
+    return both
+
+
 def _plain(node: Any) -> Any:
     """A deep copy with `~/` expanded, and text keys: YAML reads the name 2019 as a number."""
     if isinstance(node, Mapping):

@@ -1,83 +1,70 @@
-"""What surrounds the work of every rule: threads, a log, plain errors and a record of its cost."""
+"""A job: one call of a stage, with everything that the call may read."""
 
-import gc
-import json
-import logging
-import os
-import resource
-import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from omigraph.core.errors import InputError
-from omigraph.core.parallel import threads
-from omigraph.pipeline.logs import ERROR_MARK, USAGE_MARK
+from omigraph.pipeline.project import Cohort
 
-logger = logging.getLogger("omigraph")
+Paths = str | Sequence[str] | Mapping[str, str]
 
 
-@contextmanager
-def job(snakemake: Any) -> Iterator[None]:
-    """Run the body as the job that `snakemake` describes.
+@dataclass(frozen=True)
+class Job:
+    """Each job becomes one rule.
 
-    An InputError goes to the log without a traceback; the workflow shows it when the run ends.
+    Attributes
+    ----------
+    stage : `module.function` in `pipeline.stages`. It gets `inputs` and `params` as keywords, and
+        nothing else, so it reruns when and only when one of them, or its code, changes.
+    cohort, detail : Whose job it is, and what tells it from others of its stage, such as a method.
+    inputs : Paths that other jobs write.
+    params : Plain values. A mapping becomes a section's settings where the stage asks for those.
+    files : The user's files that `params` name.
+    outputs : The stage returns these by name, and they are stored by their ending. It writes the
+        others itself, and gets the paths if it has an argument `outputs`.
+    folders : For files whose names only the stage knows. It gets an empty folder under each name,
+        whose files are then copied beside whatever the user keeps in the real one.
+    modules : Library code that the stage finds by name, such as a method or a folder of templates.
+    memory, time : Bytes and microseconds per unit of the cohort; see `pipeline.resources`.
+    views : The views whose size counts there. None means all.
+    environment : The name of a file in envs/.
+    local : Whether a cluster runs it on the login node.
+    optional : Whether it runs only if a target or another job asks for one of its outputs.
+    checked : Whether it waits until its cohort's inputs have passed their check.
     """
-    log = Path(snakemake.log[0])
-    log.write_text("")
-    _route_messages(log, " ".join([snakemake.rule, *snakemake.wildcards]))
-    # For a BLAS that is loaded later, and so escapes `threads`.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    started = time.perf_counter() - time.process_time()
-    try:
-        with threads(snakemake.threads):
-            yield
-    except InputError as error:
-        _append(log, f"{ERROR_MARK}{error}")
-        sys.exit(1)
-    except Exception:
-        logger.exception("failed")
-        sys.exit(1)
-    _append(log, USAGE_MARK + json.dumps(_usage(snakemake, time.perf_counter() - started)))
-    gc.freeze()  # The process ends here, and need not search its libraries for garbage first.
+
+    stage: str
+    cohort: Cohort | None = None
+    detail: str = ""
+    inputs: Mapping[str, Paths] = field(default_factory=dict)
+    params: Mapping[str, Any] = field(default_factory=dict)
+    files: Sequence[str] = ()
+    outputs: Mapping[str, str] = field(default_factory=dict)
+    folders: Mapping[str, str] = field(default_factory=dict)
+    modules: Sequence[str] = ()
+    memory: Mapping[str, float] = field(default_factory=dict)
+    time: Mapping[str, float] = field(default_factory=dict)
+    views: Sequence[str] | None = None
+    environment: str = "analysis"
+    local: bool = False
+    optional: bool = False
+    checked: bool = False
+
+    @property
+    def action(self) -> str:
+        """The name of the stage's function."""
+        return self.stage.rpartition(".")[2]
+
+    @property
+    def reads(self) -> list[str]:
+        """Every path in `inputs` and `files`."""
+        return list(dict.fromkeys([*flattened(self.inputs), *self.files]))
 
 
-def _route_messages(log: Path, name: str) -> None:
-    """Everything goes to the log. Progress, and an unforeseen failure, go to the terminal too."""
-    terminal = logging.StreamHandler()
-    terminal.setFormatter(logging.Formatter(f"[{name.replace('%', '%%')}] %(message)s"))
-    logging.basicConfig(
-        filename=log, encoding="utf-8", format="%(asctime)s %(message)s", force=True
-    )
-    logging.captureWarnings(True)
-    logger.setLevel(logging.INFO)
-    logger.addHandler(terminal)
-
-
-def _append(log: Path, line: str) -> None:
-    with log.open("a", encoding="utf-8") as file:
-        print(line, file=file)
-
-
-def _usage(snakemake: Any, seconds: float) -> dict[str, Any]:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    versions = {
-        name: version
-        for name, module in list(sys.modules.items())
-        if "." not in name and name not in sys.stdlib_module_names and not name.startswith("_")
-        if isinstance(version := getattr(module, "__dict__", {}).get("__version__"), str)
-    }
-    return {
-        "rule": snakemake.rule,
-        "wildcards": ", ".join(f"{key}={value}" for key, value in snakemake.wildcards.items()),
-        "threads": snakemake.threads,
-        "seconds": round(seconds, 2),
-        "cpu_seconds": round(time.process_time(), 2),
-        "peak_mb": round(peak / (1e6 if sys.platform == "darwin" else 1e3)),
-        "requested_minutes": snakemake.resources.get("runtime"),
-        "requested_mb": snakemake.resources.get("mem_mb"),
-        "outputs": list(snakemake.output),
-        "packages": ", ".join(f"{name} {version}" for name, version in sorted(versions.items())),
-    }
+def flattened(paths: Paths | Mapping[str, Paths]) -> Iterator[str]:
+    if isinstance(paths, str):
+        yield paths
+    else:
+        for part in paths.values() if isinstance(paths, Mapping) else paths:
+            yield from flattened(part)

@@ -5,6 +5,7 @@ It needs no package beyond the standard library, so that Snakemake's own process
 
 import csv
 import hashlib
+import io
 import platform
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
@@ -12,43 +13,38 @@ from pathlib import Path
 from typing import Any
 
 from omigraph import __version__
+from omigraph.pipeline.receipts import read_receipts
 
-PACKAGES = ("numpy", "scipy", "pandas", "scikit-learn", "numba", "lifelines", "matplotlib")
+PACKAGES = ("numpy", "scipy", "pandas", "scikit-learn", "numba", "matplotlib")
+JOBS = Path("results/provenance/jobs.tsv")
 
 
-def write_checksums(files: Iterable[str], path: str | Path) -> None:
-    """Size and SHA-256 of each file."""
+def checksums(files: Iterable[str]) -> str:
+    """A table of each file's size and SHA-256."""
     rows = []
-    for name in sorted(name for name in set(files) if Path(name).is_file()):
+    for name in filter(lambda name: Path(name).is_file(), files):
         with Path(name).open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
             rows.append({"path": name, "bytes": file.tell(), "sha256": digest})
-    _write(["path", "bytes", "sha256"], rows, path)
+    return as_text(["path", "bytes", "sha256"], rows)
 
 
-def write_versions(workflow: Mapping[str, str], path: str | Path) -> None:
-    """The versions of omigraph, of what `workflow` names, and of this environment's packages."""
-    versions = {
-        "omigraph": __version__,
-        **workflow,
-        "python": platform.python_version(),
-        **{package: version(package) for package in PACKAGES},
-    }
-    rows = [{"package": package, "version": number} for package, number in versions.items()]
-    _write(["package", "version"], rows, path)
+def versions(snakemake: str) -> dict[str, str]:
+    """The versions of omigraph, Snakemake, Python and this environment's packages."""
+    own = {"omigraph": __version__, "snakemake": snakemake, "python": platform.python_version()}
+    return own | {package: version(package) for package in PACKAGES}
 
 
-def write_jobs(records: Sequence[Mapping[str, Any]], path: str | Path) -> None:
+def write_jobs(receipts: Iterable[str]) -> None:
     """Time and peak memory per job, beside what it asked for and the packages that it loaded."""
-    if records:
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        _write([column for column in records[0] if column != "outputs"], records, path)
+    if rows := [record["usage"] for _, record in read_receipts(map(Path, receipts))]:
+        JOBS.parent.mkdir(parents=True, exist_ok=True)
+        JOBS.write_text(as_text(sorted(rows[0], key="packages".__eq__), rows), encoding="utf-8")
 
 
-def _write(columns: list[str], rows: Iterable[Mapping[str, Any]], path: str | Path) -> None:
-    with Path(path).open("w", encoding="utf-8", newline="") as file:
-        table = csv.DictWriter(
-            file, columns, extrasaction="ignore", delimiter="\t", lineterminator="\n"
-        )
-        table.writeheader()
-        table.writerows(rows)
+def as_text(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> str:
+    """A tab-separated table."""
+    table = csv.DictWriter(text := io.StringIO(), columns, delimiter="\t", lineterminator="\n")
+    table.writeheader()
+    table.writerows(rows)
+    return text.getvalue()

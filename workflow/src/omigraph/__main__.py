@@ -1,0 +1,5 @@
+"""`python -m omigraph`."""
+
+from omigraph.command.main import main
+
+main()

@@ -1,0 +1,43 @@
+"""Reading a cohort's files, matching its samples and checking them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from omigraph.preprocessing.quality import overview, quality
+from omigraph.reading import alignment as matching
+from omigraph.reading.annotations import save_sheet
+from omigraph.reading.cohort import load_alignment, load_view
+from omigraph.reading.raw import Raw
+from omigraph.reading.sheet import build_sheet
+from omigraph.reading.views import read_view
+
+Keys = Mapping[str, Any]
+
+
+def read(views: Mapping[str, Keys], new: bool) -> Iterator[tuple[str, Raw]]:
+    return ((name, read_view(name, view, new)) for name, view in views.items())
+
+
+def align(raw: Mapping[str, str], settings: Keys, new: bool) -> dict[str, Any]:
+    axes = [matching.Axes.load(path) for path in raw.values()]
+    return {"alignment": matching.align(axes, settings, new)}
+
+
+def check(
+    raw: Mapping[str, str],
+    alignment: str,
+    settings: Keys,
+    new: bool,
+    name: str,
+    options: Mapping[str, Keys],
+    outputs: Mapping[str, str],
+) -> dict[str, Any]:
+    aligned = load_alignment(alignment)
+    save_sheet(build_sheet(settings, aligned, new, extras=True), outputs["sheet"])
+    loaded = (load_view(path, alignment) for path in raw.values())
+    samples, views = quality(loaded, aligned, options, new)
+    return {"samples": samples, "views": views, "overview": overview(name, views, samples)}
+
+
+def sheet_part(alignment: str, settings: Keys, new: bool, outputs: Mapping[str, str]) -> None:
+    save_sheet(build_sheet(settings, load_alignment(alignment), new), outputs["sheet"])
