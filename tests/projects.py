@@ -1,12 +1,19 @@
 """Runs of the workflow, and a small simulated project for them."""
 
+import json
+import re
 import subprocess
 import sys
+from contextlib import chdir
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import yaml
 
+from omigraph.pipeline.config import resolve
 from omigraph.pipeline.demo import write_cohort
+from omigraph.pipeline.plan import Plan
+from omigraph.pipeline.runner import execute
 from omigraph.simulate import cohort
 
 ROOT = Path(__file__).parents[1]
@@ -44,6 +51,21 @@ class Workflow:
         done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         assert (done.returncode == 0) == succeeds, done.stdout[-6000:]
         return done.stdout
+
+    def pending(self, config):
+        """The stages of the jobs that a run would start."""
+        rules = re.findall(r"^(?:local)?rule (\w+):", self.run(config, "--dry-run"), re.M)
+        with chdir(self.folder):
+            steps = Plan(resolve(config)).steps
+        return {steps[rule].job.action for rule in rules if rule in steps}
+
+
+def run_here(folder, config):
+    """The config's jobs one after another in this process: quick, and free of Snakemake's logic."""
+    with chdir(folder):
+        wanted = Plan(resolve(config)).wanted
+        for step in TopologicalSorter({step: step.sources for step in wanted}).static_order():
+            execute(json.loads(step.call), 1, {})
 
 
 def small_project(folder, name="mine"):

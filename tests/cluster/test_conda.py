@@ -9,7 +9,7 @@ from omigraph.reading.formats import FORMATS
 from projects import ROOT
 
 LIBRARY = ROOT / "workflow/src"
-READING = ["read_view", "align", "check_cohort", "sheet_part"]
+READING = ["omigraph.pipeline.runner", "omigraph.pipeline.stages.read"]
 
 
 def imports(path):
@@ -30,20 +30,18 @@ def needed(environment):
         for extra in ("anndata", "genotypes", "images")
     }
     if environment == "analysis":
-        # Snakemake's own process checks the config, and the format readers have their own files.
-        others = {"omigraph.pipeline.config"}.union(*readers.values())
+        # Snakemake's own process plans the jobs, and the format readers have their own files.
+        others = set().union(*readers.values())
         files = {
             ".".join(path.relative_to(LIBRARY).with_suffix("").parts): path
             for path in LIBRARY.glob("omigraph/**/*.py")
+            if not {"command", "pipeline", "__main__.py"} & set(path.parts)
+            or "stages" in path.parts
         }
-        return (
-            set().union(*({name} | imports(files[name]) for name in files.keys() - others)) - others
-        )
-    files = [
-        ROOT / f"scripts/{name}.py" for name in READING[: None if environment == "anndata" else 1]
-    ]
-    files += [LIBRARY / f"{name.replace('.', '/')}.py" for name in readers[environment]]
-    return readers[environment].union(*map(imports, files))
+        found = ({name} | imports(files[name]) for name in files.keys() - others)
+        return set().union(*found) - others
+    files = [LIBRARY / f"{name.replace('.', '/')}.py" for name in readers[environment]]
+    return readers[environment].union(READING, *map(imports, files))
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("envs/*.yaml")))

@@ -18,12 +18,15 @@ class Cluster:
         self.folder, self.environment = repository_copy(folder), environment
         self.results, self.log = folder / "results", folder / "terminal.txt"
 
-    def start(self, config, *arguments):
+    def start(self, config, *arguments, installed=False):
+        """With `installed`, as `omigraph run --slurm`."""
         (self.folder / "project.yaml").write_text(yaml.safe_dump(config))
-        command = ["snakemake", *arguments, "--profile", "slurm", *QUICK_POLLING]
+        command = ["snakemake", *arguments, "--profile", "slurm", "--configfile", "project.yaml"]
+        if installed:
+            command = ["omigraph", "run", "project.yaml", "--slurm", *arguments]
         with self.log.open("w") as log:
             return subprocess.Popen(
-                [*command, "--configfile", "project.yaml"],
+                [*command, *QUICK_POLLING],
                 cwd=self.folder,
                 env=self.environment,
                 stdout=log,
@@ -36,6 +39,10 @@ class Cluster:
         finally:
             driver.kill()
         return self.log.read_text()
+
+    def account(self):
+        """Snakemake's full log."""
+        return "".join(path.read_text() for path in self.folder.glob(".snakemake/log/*.log"))
 
     def ask(self, *command):
         return subprocess.check_output(command, env=self.environment, text=True).splitlines()
@@ -75,21 +82,22 @@ def assert_same(results, local, paths):
 
 
 def test_a_cluster_gives_the_local_answers_and_a_bad_dataset_fails_alone(cluster, local):
+    shutil.rmtree(cluster.folder)
     config = small_project(cluster.folder)
     config["classify"]["chunks"] = 2
     config["subtype"] = {"chunks": 2}
     config["datasets"]["broken"] = {"views": {"rna": {"path": "absent.tsv"}}}
-    printed = cluster.finish(cluster.start(config), succeeds=False)
+    printed = cluster.finish(cluster.start(config, installed=True), succeeds=False)
 
     assert printed.count("Input error: ") == 1
     assert "absent.tsv" in printed.partition("Input error: ")[2]
-    assert "submitted with SLURM jobid" in printed
-    assert "Activating conda environment" in printed
+    assert "submitted with SLURM jobid" in cluster.account()
+    assert "Activating conda environment" in cluster.account()
     assert_same(cluster.results, local, ANSWERS)
     assert "</html>" in (cluster.results / "mine/report.html").read_text()
     jobs = pd.read_csv(cluster.results / "provenance/jobs.tsv", sep="\t")
     assert (jobs["peak_mb"] < jobs["requested_mb"]).all()
-    assert "OUT_OF_MEMORY" not in printed
+    assert "OUT_OF_MEMORY" not in cluster.account()
 
 
 def test_a_job_killed_for_memory_succeeds_on_retry(cluster):
@@ -101,10 +109,10 @@ def test_a_job_killed_for_memory_succeeds_on_retry(cluster):
 
     cluster.finish(cluster.start({**config, "memory_factor": 0.22}, target))
     assert (cluster.folder / target).read_bytes() == expected
-    logs = sorted(cluster.folder.glob(".snakemake/slurm_logs/rule_preprocess/**/*.log"))
+    logs = sorted(cluster.folder.glob(".snakemake/slurm_logs/rule_prepare_mine/**/*.log"))
     assert "exceeded memory limit" in logs[0].read_text().lower()
     jobs = pd.read_csv(cluster.results / "provenance/jobs.tsv", sep="\t")
-    assert jobs.loc[jobs["rule"] == "preprocess", "requested_mb"].item() > 250
+    assert jobs.loc[jobs["stage"] == "prepare", "requested_mb"].item() > 250
 
 
 def test_a_cancelled_job_and_a_killed_driver_cost_only_unfinished_work(cluster, local):
@@ -113,12 +121,12 @@ def test_a_cancelled_job_and_a_killed_driver_cost_only_unfinished_work(cluster, 
     target = "results/mine/subtype/fhclust/tests.tsv"
     driver = cluster.start(config, target)
     try:
-        cluster.ask("scancel", cluster.wait_for(lambda: cluster.running("preprocess"))[0])
+        cluster.ask("scancel", cluster.wait_for(lambda: cluster.running("prepare"))[0])
         cluster.wait_for(lambda: cluster.running("subtype"))
     finally:
         driver.kill()
         driver.wait()
-    assert "CANCELLED" in cluster.log.read_text()
+    assert "CANCELLED" in cluster.account()
     cluster.ask("scancel", "--partition=main")
     cluster.wait_for(lambda: not cluster.ask("squeue", "-h"))
     shutil.rmtree(clusters.parent, ignore_errors=True)

@@ -26,16 +26,12 @@ def finished(tmp_path_factory):
     return workflow, config, workflow.run(config, cores=1)
 
 
-def pending(workflow, config):
-    """The rules that a run would start."""
-    return set(re.findall(r"^(?:local)?rule (\w+):", workflow.run(config, "--dry-run"), re.M))
-
-
 def test_only_the_users_dataset_runs_and_the_report_is_named(finished):
     workflow, _, printed = finished
     folders = {path.name for path in workflow.results.iterdir() if path.is_dir()}
     assert folders == {"mine", "provenance", "summary"}
-    assert f"Report: {workflow.results / 'report.html'}" in printed
+    assert printed.endswith(f"Report: {workflow.results / 'report.html'}\n")
+    assert len(printed.splitlines()) <= 20
 
 
 def test_rules_and_estimators_agree(finished):
@@ -71,55 +67,44 @@ def test_two_cores_another_order_and_a_bad_dataset_change_no_answer(finished, wo
 def test_a_killed_jobs_file_is_made_anew(workflow):
     config = small_project(workflow.folder)
     driver = subprocess.Popen(
-        workflow.command(config, "-c1"), stderr=subprocess.DEVNULL, start_new_session=True
+        workflow.command(config, "check", "-c1"), stderr=subprocess.DEVNULL, start_new_session=True
     )
-    while driver.poll() is None and not list(workflow.folder.glob("logs/mine/read/*.log")):
+    while driver.poll() is None and not (workflow.folder / "logs/mine/read.log").exists():
         time.sleep(0.005)
     os.killpg(driver.pid, signal.SIGKILL)
     driver.wait()
-    (log,) = workflow.folder.glob("logs/mine/read/*.log")
-    partial = f"results/mine/work/raw/{log.stem}.npz"
-    (workflow.folder / partial).write_text("half")
-    assert f"output: {partial}" in workflow.run(config, "--dry-run")
-
-
-def test_a_file_replaced_by_an_older_one_is_read_again(finished):
-    workflow, config, _ = finished
-    path = workflow.folder / "my data/rna.tsv"
-    before = path.stat()
-    os.utime(path, (0, before.st_mtime - 3600))
-    try:
-        assert "read_view" in pending(workflow, config)
-    finally:
-        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    (workflow.results / "mine/work/raw/rna.npz").write_text("half")
+    workflow.run(config, "--unlock")
+    assert "mine: 90 samples" in workflow.run(config, "check")
 
 
 def test_a_changed_setting_reruns_only_what_reads_it(finished):
     workflow, config, _ = finished
-    assert not pending(workflow, config)
+    assert not workflow.pending(config)
 
-    label_free = {"read_view", "preprocess", "view_graph", "fuzzy_relation"}
-    folds = pending(workflow, {**config, "classify": {**config["classify"], "folds": 4}})
-    assert "cross_validate" in folds
-    assert not folds & {*label_free, "subtype", "subtype_stability"}
+    label_free = {"read", "prepare"}
+    folds = workflow.pending({**config, "classify": {**config["classify"], "folds": 4}})
+    assert "classify" in folds
+    assert not folds & {*label_free, "subtype"}
 
-    fixed_k = pending(workflow, {**config, "subtype": {"k": 2}})
+    fixed_k = workflow.pending({**config, "subtype": {"k": 2}})
     assert "subtype" in fixed_k
-    assert not fixed_k & {*label_free, "cross_validate"}
+    assert not fixed_k & {*label_free, "classify"}
 
     for change in ({"clinical": ["age"]}, {"label": "subtype"}):
         dataset = {**config["datasets"]["mine"], **change}
-        rules = pending(workflow, {**config, "datasets": {"mine": dataset}})
-        assert rules
-        assert not rules & {*label_free, "subtype"}
+        stages = workflow.pending({**config, "datasets": {"mine": dataset}})
+        assert "check" in stages
+        assert ("classify" in stages) == ("label" in change)
+        assert not stages & {*label_free, "subtype"}
 
 
 @pytest.mark.parametrize(
     ("module", "reruns", "spared"),
     [
-        ("subtype/fhclust/method.py", "subtype", {"preprocess", "cross_validate"}),
-        ("classify/gssl/classifier.py", "cross_validate", {"preprocess", "subtype"}),
-        ("subtype/baselines/pins.py", None, {"subtype", "dataset_report"}),
+        ("subtype/fhclust/estimator.py", "subtype", {"prepare", "read"}),
+        ("classify/gssl/classifier.py", "classify", {"prepare", "read"}),
+        ("subtype/baselines/pins.py", None, {"subtype", "report"}),
     ],
 )
 def test_a_library_edit_reruns_only_its_users(finished, tmp_path, module, reruns, spared):
@@ -128,11 +113,11 @@ def test_a_library_edit_reruns_only_its_users(finished, tmp_path, module, reruns
     shutil.copy2(path, tmp_path / "before.py")
     path.write_text(path.read_text() + "EDITED = True\n")
     try:
-        rules = pending(workflow, config)
+        stages = workflow.pending(config)
     finally:
         shutil.copy2(tmp_path / "before.py", path)
-    assert reruns is None or reruns in rules
-    assert not rules & spared
+    assert reruns is None or reruns in stages
+    assert not stages & spared
 
 
 def test_provenance(finished):
@@ -148,7 +133,7 @@ def test_provenance(finished):
     versions = pd.read_csv(folder / "versions.tsv", sep="\t", index_col=0)["version"]
     assert versions["pandas"] == pd.__version__
     jobs = read_table(folder / "jobs.tsv")
-    assert {"preprocess", "subtype", "cross_validate"} <= set(jobs["rule"])
+    assert {"prepare", "subtype", "classify"} <= set(jobs["stage"])
     assert (jobs["peak_mb"] < jobs["requested_mb"]).all()
 
 
