@@ -7,13 +7,12 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from omigraph import GSSL, InputError
+from omigraph import GSSL, Dataset, InputError
 from omigraph.classify import model as saved
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.gssl.parameters import GSSLParameters
 from omigraph.classify.model import Model
 from omigraph.data.view import View
-from omigraph.preprocessing.frames import as_views
 from omigraph.preprocessing.prepare import prepare
 from omigraph.simulate import cohort
 
@@ -105,7 +104,7 @@ def test_batches_are_removed_as_in_training_and_a_new_one_is_refused():
     batches = pd.DataFrame({"batch": np.resize(["x", "y"], 220)}, SIMULATED.samples.index)
     shift = np.outer(batches["batch"] == "x", np.random.default_rng(0).normal(0, 4, 100))
     old, new = (
-        as_views({"rna": views["rna"] + shift[rows], "protein": views["protein"]})[0]
+        Dataset({"rna": views["rna"] + shift[rows], "protein": views["protein"]}).matrices
         for views, rows in ((OLD, slice(140)), (NEW, slice(140, None)))
     )
     model = trained([prepare(view, covariates=batches) for view in old])
@@ -121,7 +120,7 @@ def test_batches_are_removed_as_in_training_and_a_new_one_is_refused():
 def test_one_sample_lacks_most_levels_of_its_categories():
     def indicators(frame):
         table = pd.get_dummies((frame > OLD["rna"].median()).astype(str), prefix_sep="=")
-        return replace(as_views({"calls": table})[0][0], kind="binary")
+        return replace(Dataset({"calls": table}).matrices[0], kind="binary")
 
     model = trained([prepare(indicators(OLD["rna"]))])
     batch, alone = (model.predict([indicators(NEW["rna"][:n])], min_overlap=1) for n in (80, 1))

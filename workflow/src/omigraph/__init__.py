@@ -20,6 +20,7 @@ _HOMES = {
     "level_tests": "statistics.levels",
     "pairwise_logrank": "statistics.association",
     "read_dataset": "pipeline.datasets",
+    "shared_features": "preprocessing.overlap",
     **{m.estimator: m.module.removeprefix("omigraph.") for m in CLASSIFIERS.values()},
     **{m.name: m.module.removeprefix("omigraph.") for m in SUBTYPERS.values()},
 }

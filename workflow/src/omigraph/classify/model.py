@@ -5,7 +5,7 @@ It holds the prepared values and the ids of training samples, so it is patient-l
 
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +21,20 @@ from omigraph.classify.gssl.partial import own_fits
 from omigraph.classify.gssl.predictor import Predictor
 from omigraph.classify.known_view import KnownView
 from omigraph.classify.labels import numbered
-from omigraph.core.errors import InputError, listing, suggestion
+from omigraph.core.errors import InputError, listing
 from omigraph.core.randomness import subsample
 from omigraph.core.storage import load_arrays, save_arrays
-from omigraph.data.view import View
-from omigraph.preprocessing.new_samples import MIN_OVERLAP, prepare_new
+from omigraph.data.dataset import Dataset
+from omigraph.preprocessing.defaults import MIN_OVERLAP
+from omigraph.preprocessing.filters import MAX_MISSING
+from omigraph.preprocessing.new_samples import NewSamples, prepare_like
 from omigraph.preprocessing.prepared import Prepared
 
 FORMAT, FORMAT_VERSION = "omigraph model", 2
 EXAMPLES = 500
 MOST_WEIGHT = 0.5
+NOTED_IMPUTATION = 0.1
+LEAST_EVIDENCE = 0.05
 
 NO_VIEW = "no view has enough of the model's features"
 LACKS_WEIGHT = "lacks the views that carry most of the weight"
@@ -42,7 +46,8 @@ class Model:
     """The fields are a file format. `classes` are text, numbers or truth values.
 
     `samples` are the ids of the training samples that are kept, `y` numbers their classes, and
-    `basis` names those that the predictor is built on.
+    `basis` names those that the predictor is built on. `names` holds any subtypes' names, by
+    their numbers as text.
     """
 
     classes: list[Any]
@@ -53,6 +58,7 @@ class Model:
     predictor: Predictor
     view_weights: np.ndarray
     seed: int
+    names: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def train(
@@ -115,30 +121,19 @@ class Model:
 
     def predict(
         self,
-        views: Sequence[View],
+        data: Any,
         covariates: pd.DataFrame | None = None,
         rescale: bool = False,
         min_overlap: float = MIN_OVERLAP,
     ) -> pd.DataFrame:
-        """A row for each sample, sorted by id. `prepare_new` describes the options.
+        """A row for each sample of a Dataset, sorted by id. `prepare_new` describes the options.
 
-        Without `rescale`, a sample's answer does not depend on the others. `novelty` is its largest
-        distance from the training samples in any view, where 1 is the limit of the usual.
+        `novelty` is a sample's largest distance from the training samples in any view, where 1 is
+        the limit of the usual.
         """
-        known = dict(zip(self.view_names, self.views, strict=True))
-        for view in views:
-            if view.name not in known:
-                raise InputError(
-                    f"{view.place}: the model has no such view. {suggestion(view.name, known)}"
-                )
-        new = {
-            view.name: prepare_new(
-                view, known[view.name].examples, covariates, rescale, min_overlap
-            )
-            for view in views
-        }
-        samples = np.concatenate([view.samples for view in views])
-        return self.predict_prepared(new, np.unique(samples.astype(str)))
+        data, trained = Dataset.of(data), [view.examples for view in self.views]
+        new = prepare_like(data, trained, covariates, rescale, min_overlap)
+        return self.predict_prepared({view.name: view for view in new}, np.sort(data.ids))
 
     def predict_prepared(self, new: Mapping[str, Prepared], samples: np.ndarray) -> pd.DataFrame:
         """`predict` for `samples`, from views that are on the training samples' scale already."""
@@ -154,6 +149,12 @@ class Model:
             part = self._refitted(views)
             own = [view.meet(new[view.examples.name], samples[rows])[0] for view in part.views]
             best[rows], probabilities[rows] = part._answers(own, unreached[rows])
+        imputed, other_units = self._faults(new, samples)
+        weights = present * self.view_weights / (present @ self.view_weights + 1e-300)[:, None]
+        # Training samples may lack MAX_MISSING too, so the calibration allows for that much.
+        measured = np.minimum((1 - imputed) / (1 - MAX_MISSING), 1) * ~other_units
+        probabilities = _tempered(probabilities, np.sum(weights * measured, axis=1))
+        imputed = np.sum(weights * imputed, axis=1)
         table = pd.DataFrame(
             {
                 "predicted": pd.Series(self.classes, dtype=object)[best].to_numpy(),
@@ -167,10 +168,26 @@ class Model:
         )
         table.loc[~present.any(axis=1)] = np.nan
         table.insert(0, "sample", samples)
-        table.insert(3, "note", list(map(self._note, present, novelty, unreached)))
-        table.insert(4, "unlike_training", table["novelty"] > 1)
+        notes = map(self._note, present, novelty > 1, other_units, imputed, unreached)
+        table.insert(3, "note", list(notes))
+        table.insert(4, "unlike_training", (table["novelty"] > 1) | other_units.any(axis=1))
         table.insert(6, "views_used", present.sum(axis=1))
+        table.insert(7, "imputed", np.where(present.any(axis=1), imputed, np.nan))
+        if self.names:
+            table.insert(2, "cluster_name", table["predicted"].astype(str).map(self.names))
         return table
+
+    def _faults(
+        self, new: Mapping[str, Prepared], samples: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """By sample and view, the share that was imputed, and whether the units seem other."""
+        imputed = np.zeros((len(samples), len(self.views)))
+        other_units = np.zeros(imputed.shape, bool)
+        for column, view in enumerate(map(new.get, self.view_names)):
+            if isinstance(view, NewSamples):
+                at = samples.searchsorted(view.samples), column
+                imputed[at], other_units[at] = view.imputed, view.other_units
+        return imputed, other_units
 
     def _answers(self, cohort: Cohort, unreached: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scores = self.predictor.scores(cohort, [view.points(self.basis) for view in self.views])
@@ -186,11 +203,31 @@ class Model:
         y = self.y[self.samples.searchsorted(classifier.samples)]
         return self.train(classifier, y, self.classes)[0]
 
-    def _note(self, present: np.ndarray, novelty: np.ndarray, unreached: bool) -> str:
+    def _note(
+        self,
+        present: np.ndarray,
+        novel: np.ndarray,
+        other_units: np.ndarray,
+        imputed: float,
+        unreached: bool,
+    ) -> str:
         if not present.any():
             return NO_VIEW
-        odd = np.array(self.view_names)[novelty > 1]
-        notes = [f"unlike the training samples in {listing(odd)}"] if len(odd) else []
-        if self.view_weights[present].sum() < MOST_WEIGHT:
-            notes.append(LACKS_WEIGHT)
-        return "; ".join(notes + [UNREACHED] * int(unreached))
+        names = np.array(self.view_names)
+        notes = {
+            f"seems to have other units in {listing(names[other_units])}": other_units.any(),
+            f"unlike the training samples in {listing(names[novel])}": novel.any(),
+            f"{imputed:.0%} of its features were imputed": imputed >= NOTED_IMPUTATION,
+            LACKS_WEIGHT: self.view_weights[present].sum() < MOST_WEIGHT,
+            UNREACHED: unreached,
+        }
+        return "; ".join(note for note, holds in notes.items() if holds)
+
+
+def _tempered(probabilities: np.ndarray, measured: np.ndarray) -> np.ndarray:
+    """With the log odds scaled by the share of the evidence that was `measured`. No call changes.
+
+    Log odds add up over features, and an imputed feature only repeats what the others said.
+    """
+    powers = probabilities.astype(float) ** np.maximum(measured, LEAST_EVIDENCE)[:, None]
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))

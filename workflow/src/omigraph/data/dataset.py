@@ -1,7 +1,7 @@
 """A cohort: its views and its sample table, aligned by id."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import copy
 from typing import Any, get_args
 
@@ -14,10 +14,10 @@ from omigraph.data.frames import array_frame, frame_view, text_ids
 from omigraph.data.view import Kind, View
 
 ONLY_VIEW = "data"
-# The keys of a view in the config that still matter once its file is read.
+# What still matters of a view's settings once its file is read.
 OPTIONS = (
     "kind", "transform", "top_variance", "max_missing", "min_call_rate", "min_maf", "regress_out",
-    "weight",
+    "weight", "features",
 )  # fmt: skip
 
 
@@ -30,7 +30,7 @@ class Dataset:
         DataFrame or array, which becomes the view `data`; or a list of `View`.
     samples : A DataFrame indexed by sample: labels, outcomes, covariates. Unset, a MuData's `obs`.
     options : By view, the config's keys `kind`, `transform`, `top_variance`, `max_missing`,
-        `min_call_rate`, `min_maf`, `regress_out` and `weight`.
+        `min_call_rate`, `min_maf`, `regress_out` and `weight`; and `features`, the names to use.
 
     Attributes
     ----------
@@ -150,6 +150,11 @@ class Dataset:
         changed.matrices = sorted(views, key=lambda view: view.name)
         changed.options = _checked_options(options, [view.name for view in views])
         return changed
+
+    def only_views(self, names: Collection[str]) -> "Dataset":
+        """The same rows, with those of the views that it has."""
+        views = [view for view in self.matrices if view.name in names]
+        return self.with_views(views, {view.name: self.options[view.name] for view in views})
 
     def require_width(self, width: int | None, owner: str) -> None:
         """Refuse an array of another width than in training, for its columns have no names."""

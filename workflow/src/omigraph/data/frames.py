@@ -41,7 +41,9 @@ def frame_view(name: str, frame: Any, kind: Any = "continuous") -> View:
             "sample each row is."
         )
     samples = text_ids(frame.index, f"View {name!r}")
-    features = distinct(frame.columns.to_flat_index().astype(str).to_numpy())
+    written = frame.columns.to_flat_index().astype(str).to_numpy(str)
+    features = distinct(written)
+    repeats = {} if np.array_equal(written, features) else {"name": written}
     values = _numbers(name, frame)
     wrong, mend = np.isinf(values), "an infinite value"
     if kind == "similarity":
@@ -57,9 +59,9 @@ def frame_view(name: str, frame: Any, kind: Any = "continuous") -> View:
         )
     if kind == "genotype":
         values = np.nan_to_num(values, nan=MISSING_GENOTYPE).astype(np.int8)
-    return View(
-        name, samples, features, sparse.csr_array(values) if kind == "similarity" else values, kind
-    )
+    elif kind == "similarity":
+        values = sparse.csr_array(values)
+    return View(name, samples, features, values, kind, annotation=repeats)
 
 
 def _numbers(name: str, frame: pd.DataFrame) -> np.ndarray:

@@ -19,6 +19,7 @@ from omigraph.preprocessing import transforms
 from omigraph.preprocessing.adjustment import adjusted
 from omigraph.preprocessing.defaults import top_variance
 from omigraph.preprocessing.filters import MAX_MISSING, usable
+from omigraph.preprocessing.matching import IDENTITY
 from omigraph.preprocessing.prepared import Prepared, Recipe
 from omigraph.preprocessing.scaling import Source, centre_block, z_scores
 
@@ -45,6 +46,9 @@ def prepare(
     else:
         source = Source(view.values, rows, columns).logged(options.get("transform") or "none")
         basis = None if source.totals is None else view.features[columns].astype(str)
+        if "features" in options:
+            allowed = pd.Index(view.features[columns]).isin(options["features"])
+            source = replace(source, columns=columns[allowed])
         source = _informative(source, top_variance(options, view.kind, all_features))
         prepared = standardised(view, source, covariates, basis)
     if not len(prepared.features):
@@ -81,9 +85,13 @@ def standardised(
 ) -> Prepared:
     """Every step that learns from a cohort's own statistics. Features that do not vary go."""
     if source.transform == "rank_normal":
-        source = replace(source, transform="none").ranked()
+        source = source.ranked()
     scores, centre, scale = z_scores(source)
     recipe = Recipe(centre, scale, source.transform, source.offset, basis, source.reference)
+    known = {
+        key: view.annotation[key][source.columns] for key in view.annotation if key in IDENTITY
+    }
+    recipe = replace(recipe, annotation=known)
     samples, features = view.samples[source.rows], view.features[source.columns]
     prepared = _varying(
         Prepared(view.name, view.kind, samples.astype(str), features.astype(str), scores, recipe)

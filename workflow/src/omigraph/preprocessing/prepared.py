@@ -20,7 +20,7 @@ class Recipe:
     is the transform's pseudocount. `reference` holds each feature's sorted values for
     `rank_normal`. `covariates` describes the design of `regress_out`; `effects` and `log_spreads`
     hold its coefficients for the mean and the log spread. `loadings` embeds a new sample of a
-    similarity view.
+    similarity view. `annotation` identifies the features in a cohort that names them otherwise.
     """
 
     centre: np.ndarray
@@ -33,12 +33,15 @@ class Recipe:
     effects: np.ndarray | None = None
     loadings: np.ndarray | None = None
     log_spreads: np.ndarray | None = None
+    annotation: dict[str, np.ndarray] = field(default_factory=dict)
 
     def of(self, features: np.ndarray) -> "Recipe":
         """The recipe for some of the features, by position or mask."""
         names = ("centre", "scale", "reference", "effects", "log_spreads")
         known = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
-        return replace(self, **{name: value[..., features] for name, value in known.items()})
+        cut = {name: value[..., features] for name, value in known.items()}
+        annotation = {key: value[features] for key, value in self.annotation.items()}
+        return replace(self, **cut, annotation=annotation)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from omigraph.core.settings import setting
 from omigraph.data.dataset import Dataset
 from omigraph.data.view import View
 from omigraph.preprocessing.defaults import MIN_OVERLAP, TOP_VARIANCE
-from omigraph.preprocessing.new_samples import prepare_new
+from omigraph.preprocessing.new_samples import NewSamples, prepare_like
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared, all_samples
 
@@ -82,22 +82,13 @@ class Preprocessor(Estimator):
         data = Dataset.of(X)
         return _laid_out(self.prepare(data), data, X)
 
-    def prepare(self, X: Any) -> list[Prepared]:
+    def prepare(self, X: Any) -> list[NewSamples]:
         """New samples' views, on the features and scale of `views_`."""
         self._require_fitted()
-        data, known = Dataset.of(X), {view.name: view for view in self.views_}
+        data = Dataset.of(X)
         data.require_width(self.n_features_in_, "Preprocessor")
-        for view in data.matrices:
-            if view.name not in known:
-                raise InputError(
-                    f"{view.place}: the model has no such view. {suggestion(view.name, known)}"
-                )
         with threads(self.n_jobs):
-            return [
-                prepare_new(view, known[view.name], data.sheet, self.rescale, self.min_overlap)
-                for view in data.matrices
-                if len(view.samples)
-            ]
+            return prepare_like(data, self.views_, None, self.rescale, self.min_overlap)
 
     def _fitted(self, view: View, data: Dataset) -> Prepared:
         by_view = isinstance(self.transforms, dict)

@@ -17,8 +17,8 @@ BLOCK_CELLS = 2**17
 class Source:
     """Some rows and columns of a matrix under a transform. They are never copied whole.
 
-    A column of -1 is absent. `offset` is the transform's pseudocount, `totals` what it takes from
-    each sample as a whole, and `reference` the sorted columns among which `rank_normal` ranks.
+    `offset` is the transform's pseudocount, `totals` what it takes from each sample as a whole, and
+    `reference` the sorted columns among which `rank_normal` ranks.
     """
 
     values: np.ndarray
@@ -35,12 +35,10 @@ class Source:
 
     def block(self, span: slice) -> np.ndarray:
         """A float64 copy of some of the columns, transformed, with NaN for missing."""
-        columns = self.columns[span]
-        part = self.values[:, columns].T.take(self.rows, axis=1).T
+        part = self.values[:, self.columns[span]].T.take(self.rows, axis=1).T
         block = part.astype(float, copy=False)
         if self.values.dtype == np.int8:
             block[part == MISSING_GENOTYPE] = np.nan
-        block[:, columns < 0] = np.nan
         if self.reference is not None:
             return transforms.rank_normal(block, self.reference[:, span])
         return transforms.log_transform(block, self.transform, self.offset, self.totals)

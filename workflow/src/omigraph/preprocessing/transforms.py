@@ -14,6 +14,7 @@ MIN_COUNT = 10
 MIN_EXPRESSED = 0.1
 PRIOR_COUNT = 2
 LOGIT_MARGIN = 1e-3
+LARGEST_LOG = 30
 
 
 def check_transform(view: View, transform: str | None) -> None:
@@ -51,6 +52,17 @@ def check_transform(view: View, transform: str | None) -> None:
             )
 
 
+def check_inherited(view: View, transform: str) -> None:
+    """Refuse to take a model's `log_cpm` of values that are logs already."""
+    values = view.values
+    if transform == "log_cpm" and np.nanmax(values) < LARGEST_LOG and np.nanmax(values % 1) > 0:
+        raise InputError(
+            f"{view.place}: the model was trained on counts (`log_cpm`), but these values reach "
+            f"only {np.nanmax(values):.3g}. If they are logs, give this view `transform: none`, "
+            "and set `rescale`."
+        )
+
+
 def _refuse(view: View, wrong: np.ndarray, cause: str) -> None:
     if wrong.any():
         row, column = np.unravel_index(wrong.argmax(), wrong.shape)
@@ -65,7 +77,7 @@ def _looks_like_counts(values: np.ndarray) -> bool:
     part = values[:: max(len(values) // 200, 1), :: max(values.shape[1] // 5000, 1)]
     part = part[:, np.isfinite(part).any(axis=0)].astype(float)
     seen = part[np.isfinite(part)]
-    if part.shape[1] < 10 or seen.min() < 0 or seen.max() < 30 or seen.min() == seen.max():
+    if part.shape[1] < 10 or seen.min() < 0 or seen.max() < LARGEST_LOG or seen.min() == seen.max():
         return False
     if np.mean(seen == np.round(seen)) < 0.99:
         return bool(part.shape[1] >= 50 and seen.max() > 1e4 and seen.mean() > 3 * np.median(seen))

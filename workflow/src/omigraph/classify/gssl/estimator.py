@@ -70,8 +70,7 @@ class GSSL(ProbabilisticClassifier):
         must be there. `predict` and `predict_proba` take the same options.
         """
         with self._predicting(X) as data:
-            sheet = data.sheet if covariates is None else covariates.rename(index=str)
-            table = self.model_.predict(data.matrices, sheet, rescale, min_overlap)
+            table = self.model_.predict(data, covariates, rescale, min_overlap)
         return table.set_index("sample").loc[data.ids].set_axis(data.samples.index)
 
     def save(self, path: str | Path) -> None:
