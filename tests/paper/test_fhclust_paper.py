@@ -12,7 +12,7 @@ from omigraph.paper.fhclust.comparison import compare
 from omigraph.paper.fhclust.comparison_claims import Benchmark
 from omigraph.paper.fhclust.results import Results, best_view
 from omigraph.plots.style import styled
-from omigraph.preprocessing.frames import prepare_frames
+from omigraph.preprocessing.preprocessor import Preprocessor
 from omigraph.simulate import cohort
 
 # Per cohort, survival and enrichment that bear the paper out.
@@ -96,7 +96,7 @@ def test_the_best_view_is_chosen_per_cohort_and_ties_go_to_the_other_measure():
 def test_comparison_scores_the_clusters_that_it_finds():
     made = cohort(90, 2, {"a": 100, "b": 100}, effect=4, missing=0)
     sheet = made.samples
-    views, _ = prepare_frames(made.views)
+    views = Preprocessor().fit(made.views).views_
     scores, counts = compare(views, sheet, sheet[["subtype", "sex"]], ["kmeans"], 500, 0)
     expected = multivariate_logrank_test(sheet["time"], sheet["subtype"], sheet["event"]).p_value
     assert list(scores["view"]) == ["a", "b", None]

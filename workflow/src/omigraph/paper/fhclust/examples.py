@@ -8,8 +8,8 @@ import pandas as pd
 from omigraph.core.randomness import generator
 from omigraph.graphs.closure import dendrogram
 from omigraph.paper.claims import Claim
-from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepared import Prepared
+from omigraph.preprocessing.preprocessor import Preprocessor
 from omigraph.subtype.agreement import adjusted_rand
 from omigraph.subtype.picture import cut
 from omigraph.subtype.published.paper import FHClustPaper, consensus
@@ -23,9 +23,8 @@ def two_variances(seed: int, draw: int) -> list[Prepared]:
     """Fig. 5's data: three views of 10 patients x 100 normal features, with VARIANCES."""
     rng = generator(seed, "two variances", draw)
     values = rng.standard_normal((3, len(VARIANCES), 100)) * np.sqrt(VARIANCES)[:, None]
-    return prepare_frames(
-        {name: pd.DataFrame(view) for name, view in zip("abc", values, strict=True)}
-    )[0]
+    frames = {name: pd.DataFrame(view) for name, view in zip("abc", values, strict=True)}
+    return Preprocessor().fit(frames).views_
 
 
 def _combined(views: list[Prepared], measure: str) -> np.ndarray:
