@@ -20,7 +20,8 @@ _HOMES = {
     "level_tests": "statistics.levels",
     "pairwise_logrank": "statistics.association",
     "read_dataset": "pipeline.datasets",
-    "shared_features": "preprocessing.overlap",
+    "shared_features": "preprocessing.second_cohort",
+    "transfer_subtypes": "statistics.reproducibility",
     **{m.estimator: m.module.removeprefix("omigraph.") for m in CLASSIFIERS.values()},
     **{m.name: m.module.removeprefix("omigraph.") for m in SUBTYPERS.values()},
 }
