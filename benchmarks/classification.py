@@ -16,6 +16,7 @@ from statistics import fmean
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import balanced_accuracy_score
 
 from benchmarks import classification_cohorts as cohorts
 from benchmarks.assignment_agreement import assignment_agreement
@@ -23,11 +24,11 @@ from benchmarks.cohorts import TASKS, task
 from omigraph.classify.base import Learner
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.gssl.parameters import GSSLParameters
-from omigraph.classify.metrics import balanced_accuracy, calibration_error
 from omigraph.classify.model import Model
 from omigraph.classify.running import build
 from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.splits import Split, label_share
+from omigraph.classify.validation import scoring
 from omigraph.classify.validation.folds import held_out
 from omigraph.classify.validation.study import Study
 from omigraph.core.parallel import thread_map, threads
@@ -59,7 +60,7 @@ def splits(study: Study, share: float) -> list[Split]:
 def score(classifier: Learner, study: Study, share: float) -> float:
     """Mean balanced accuracy on the samples whose labels were hidden."""
     held = held_out(classifier, study, splits(study, share)).groupby("repeat")
-    return fmean([balanced_accuracy(one["label"], one["predicted"]) for _, one in held])
+    return fmean([balanced_accuracy_score(one["label"], one["predicted"]) for _, one in held])
 
 
 @cache
@@ -106,7 +107,7 @@ def supervised_score(
         classifier = make([view.only(train) for view in views])
         model, _ = Model.train(classifier, study.y[split.train], range(len(study.classes)))
         table = model.predict_prepared({view.name: view.only(test) for view in views}, test)
-        return balanced_accuracy(study.y[split.test], table["predicted"].to_numpy(int))
+        return balanced_accuracy_score(study.y[split.test], table["predicted"].to_numpy(int))
 
     return fmean(thread_map(one, splits(study, share)))
 
@@ -164,9 +165,9 @@ def validated(classifier: Learner, study: Study) -> dict[str, float]:
     held = held_out(classifier, study, study.splits())
     y, predicted, confidence = (held[c].to_numpy() for c in ("label", "predicted", "confidence"))
     return {
-        "above chance": balanced_accuracy(y, predicted) - 1 / len(study.classes),
+        "above chance": balanced_accuracy_score(y, predicted) - 1 / len(study.classes),
         "overconfidence": confidence.mean() - np.bincount(y).max() / len(y),
-        "calibration error": calibration_error(confidence, y == predicted),
+        "calibration error": scoring.scores(held, study)["value"].iloc[-1],
     }
 
 

@@ -5,10 +5,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import balanced_accuracy_score
 
 from benchmarks.cohorts import prepared_views, sample_table
 from omigraph import GSSL
-from omigraph.classify.metrics import balanced_accuracy
 from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.study import Study
@@ -26,7 +26,7 @@ def breast_frames(data: Path) -> dict[str, pd.DataFrame]:
 def cross_validated(views: list[Prepared], labels: pd.Series, repeats: int) -> float:
     study = Study.of(labels.reindex(all_samples(views)), repeats=repeats)
     held = Experiment("gssl", views, ClassifySettings(), study).held_out()
-    return balanced_accuracy(held["label"].to_numpy(), held["predicted"].to_numpy())
+    return balanced_accuracy_score(held["label"].to_numpy(), held["predicted"].to_numpy())
 
 
 def breast_score(data: Path, mask: int | None = None) -> float:

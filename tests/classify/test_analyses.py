@@ -24,7 +24,7 @@ def experiment(shifts, method="ridge", sizes=(50, 40), features=40, **settings):
 
 
 def score(given, **changes):
-    return summary(given.held_out(**changes), given.study)["balanced_accuracy"]
+    return summary(replace(given, **changes).held_out(), given.study)["balanced_accuracy"]
 
 
 def with_regions(given, size):
@@ -60,7 +60,7 @@ def test_a_view_that_the_test_set_lacks_is_not_scored_alone():
     assert view_subsets(given)["view_subsets"]["views"].tolist() == ["view0", "view0 + view1"]
     assert view_ablation(given)["view_ablation"]["view"].tolist() == ["view1"]
     with pytest.raises(InputError, match="No split has both"):
-        given.held_out(method="snf_svm")
+        replace(given, method="snf_svm").held_out()
 
 
 def test_both_bandwidths_run_on_the_same_folds():

@@ -8,22 +8,21 @@ import pytest
 from sklearn import metrics
 
 from labelled_views import planted, study_of, view
-from omigraph.classify.methods import METHODS, TABLES
-from omigraph.classify.running import build
+from omigraph.classify.methods import BATCH, METHODS
 from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.comparison import comparisons
-from omigraph.classify.validation.folds import fold_results
+from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.results import LACKS_VIEW, method_tables
 from omigraph.core.errors import InputError
 from omigraph.core.parallel import threads
 from omigraph.core.storage import load_arrays, save_arrays
+from omigraph.results.classify import VALIDATION
 
 pytestmark = pytest.mark.usefixtures("small_forests")
 
 
 def tables(method, views, study):
-    classifier = build(method, views, ClassifySettings(), study.seed)
-    return method_tables(classifier, study, fold_results(classifier, study, study.splits()))
+    return method_tables(Experiment(method, views, ClassifySettings(), study))
 
 
 def hide(y, step=5):
@@ -33,7 +32,7 @@ def hide(y, step=5):
 def test_scores_equal_scikit_learn_on_the_written_predictions():
     views, y = planted([50, 30, 20], shifts=[0.8, 0.6])
     found = tables("gssl", views, study_of(hide(y), folds=4, repeats=2))
-    assert list(found) == list(TABLES)
+    assert set(found) == set(VALIDATION.about)
     pair = found["cv_predictions"]["label"], found["cv_predictions"]["predicted"]
     scores = found["scores"].set_index("metric")
     assert scores["value"].iloc[:3].tolist() == pytest.approx(
@@ -100,14 +99,12 @@ def test_cores_chunks_and_the_order_of_views_change_nothing(method, tmp_path):
     with threads(1):
         expected = tables(method, views, study)
     with threads(3):
-        classifier, folds = build(method, views[::-1], ClassifySettings(), 0), []
-        for chunk in (2, 1, 0):
-            save_arrays(
-                fold_results(classifier, study, study.splits(), chunk, 3), tmp_path / "c.npz"
-            )
-            folds += load_arrays(tmp_path / "c.npz")
-        found = method_tables(classifier, study, folds)
-    for name in TABLES:
+        experiment = Experiment(method, views[::-1], ClassifySettings(), study)
+        for chunk in (study.splits()[BATCH:], study.splits()[:BATCH]):
+            save_arrays(experiment.run(chunk)[0], tmp_path / "c.npz")
+            experiment.adopt(load_arrays(tmp_path / "c.npz"))
+        found = method_tables(experiment)
+    for name in expected:
         pd.testing.assert_frame_equal(found[name], expected[name], check_exact=True)
 
 

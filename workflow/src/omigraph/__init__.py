@@ -16,6 +16,7 @@ _HOMES = {
     "cluster_stability": "subtype.stability",
     "cluster_tests": "statistics.association",
     "cox_models": "statistics.hazards",
+    "cross_validate": "classify.validation.cross_validate",
     "kaplan_meier": "statistics.curves",
     "level_tests": "statistics.levels",
     "pairwise_logrank": "statistics.association",

@@ -85,10 +85,11 @@ class Estimator:
             raise NotFittedError(f"{self!r} is not fitted yet. Call `fit` first.")
 
     def _check_parameters(self) -> None:
-        _check_fields(self)
+        check_fields(self)
 
 
-def _check_fields(owner: Any) -> None:
+def check_fields(owner: Any) -> None:
+    """Refuse a field of a dataclass of `setting`s that has the wrong type or is out of bounds."""
     for key in fields(owner):
         value, limits = getattr(owner, key.name), key.metadata.get("limits", {})
         choices = key.metadata.get("choices")
@@ -98,7 +99,7 @@ def _check_fields(owner: Any) -> None:
             wanted = ", or ".join(words for _, words in options)
             raise InputError(f"{type(owner).__name__}: {key.name} is {value!r}. Give {wanted}.")
         if is_dataclass(value):
-            _check_fields(value)
+            check_fields(value)
 
 
 def _option(kind: Any, limits: Mapping[str, Any], choices: Any, value: Any) -> tuple[bool, str]:

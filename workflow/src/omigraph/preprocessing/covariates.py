@@ -85,3 +85,23 @@ def _like(column: pd.Series, term: dict[str, Any]) -> pd.Series:
 def typed_like(covariates: pd.DataFrame, terms: Terms) -> pd.DataFrame:
     """The columns that `terms` names, numeric or categorical as they were in training."""
     return pd.concat([_like(covariates[term["name"]], term) for term in terms], axis=1)
+
+
+def covariate_table(covariates: pd.DataFrame) -> pd.DataFrame:
+    """For each column, the samples that cannot be adjusted as the others are, and what is done."""
+    rows = []
+    for name, column in covariates.items():
+        numeric, missing = pd.api.types.is_float_dtype(column), int(column.isna().sum())
+        small = int(small_levels(column).sum())
+        treatment = f"Its {'linear ' * numeric}effect is removed."
+        if missing:
+            treatment += f" The {missing:,} samples without a value are kept, and count as average."
+        if small:
+            treatment += (
+                f" In prediction, the {small:,} samples in levels of under {MIN_LEVEL} are not "
+                "adjusted for it; each such level stays in one fold."
+            )
+        kind, levels = ("numeric", None) if numeric else ("categorical", column.nunique())
+        rows.append((name, kind, levels, missing, small, treatment))
+    columns = ["variable", "kind", "levels", "missing", "in_small_blocks", "treatment"]
+    return pd.DataFrame(rows, columns=columns)

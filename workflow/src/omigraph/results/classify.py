@@ -10,6 +10,8 @@ VALIDATION = Tables(
     cv_predictions="Every held-out prediction, by `repeat` and `fold`",
     scores="Held-out performance, with intervals",
     class_scores="The same by class",
+    group_scores="The same by `group`, such as each held-out site",
+    verdict="Whether the measurements are `informative`; the `design_only` score, and the `gain`",
     confusion="Held-out calls by true class",
     roc="ROC curves",
     calibration="Confidence against accuracy",
@@ -33,5 +35,7 @@ ANALYSED = {
 COMPARISON = Tables(
     "classify",
     comparisons="Paired tests against the first method",
+    design="The validation that ran: its folds, what shared a fold, and what was adjusted for",
+    stratification="For genotype views, whether the classes differ in ancestry",
     features="Each view's top features, with their selection frequency",
 )

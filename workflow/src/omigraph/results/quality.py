@@ -9,3 +9,8 @@ CHECKS = Tables(
     views="Orientation, size, overlap, missingness and range of each view",
     overview="What `check` prints",
 )
+DESIGN = Tables(
+    "qc",
+    duplicates="Each further copy of a sample, what it is a `duplicate_of`, and in which `views`",
+    covariates="Each `regress_out` column: how many samples lack it, and its `treatment`",
+)

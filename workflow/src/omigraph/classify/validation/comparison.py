@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from omigraph.classify.settings import Priors
 from omigraph.classify.validation.study import Study
 from omigraph.classify.validation.uncertainty import paired
 from omigraph.core.storage import read_table
@@ -28,16 +29,33 @@ def comparisons(predictions: Mapping[str, pd.DataFrame], study: Study) -> pd.Dat
     return table.assign(p_adjusted=np.minimum(table["p"] * len(table), 1))
 
 
-def summary_row(folder: Path, fixed_split: bool, grouped: bool) -> dict[str, object]:
+def design_table(study: Study, priors: Priors) -> pd.DataFrame:
+    """One row about the validation that ran. `groups` says what was kept in one fold."""
+    splits, design, fixed = study.splits(), study.design, study.sides is not None
+    groups = [] if study.group_names is None else [str(study.group_names.name)]
+    row = {
+        "scheme": "fixed split" if fixed else "cross-validation",
+        "folds": max(split.fold for split in splits),
+        "repeats": max(split.repeat for split in splits),
+        "groups": ", ".join(dict.fromkeys([*groups, *(design.ties if design else ())])),
+        "adjusted_for": ", ".join(design.covariates.columns if design else ()),
+        "prior": priors,
+        "test": "paired t-test" if fixed else "corrected resampled t-test",
+    }
+    return pd.DataFrame([row])
+
+
+def summary_row(folder: Path) -> dict[str, object]:
     """One line about the method whose tables are in `folder`."""
     held, scores = (read_table(folder / f"{name}.tsv") for name in ("cv_predictions", "scores"))
-    scores = scores.set_index("metric")
+    design, scores = read_table(folder.parent / "design.tsv").iloc[0], scores.set_index("metric")
     value, balanced = scores["value"], scores.loc["balanced_accuracy"]
-    folds = f"{held['repeat'].max()} x {held['fold'].max()}-fold{', grouped' * grouped}"
+    folds = f"{design['repeats']} x {design['folds']}-fold"
+    folds += ", grouped" * pd.notna(design["groups"])
     return {
         "samples": held["sample"].nunique(),
         "classes": held["label"].nunique(),
-        "validation": "fixed split" if fixed_split else folds,
+        "validation": "fixed split" if design["scheme"] == "fixed split" else folds,
         "accuracy": value["accuracy"],
         "balanced_accuracy": balanced["value"],
         "balanced_accuracy_low": balanced["low"],
@@ -45,4 +63,5 @@ def summary_row(folder: Path, fixed_split: bool, grouped: bool) -> dict[str, obj
         **value[["macro_f1", "auc", "calibration_error"]].to_dict(),
         "chance": balanced["chance"],
         "unlabelled": len(read_table(folder / "predictions.tsv")),
+        **read_table(folder / "verdict.tsv").iloc[0].to_dict(),
     }

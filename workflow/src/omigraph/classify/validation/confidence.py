@@ -4,39 +4,37 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
+from omigraph.classify.base import sample_weights
+from omigraph.classify.settings import Priors
 from omigraph.classify.validation.folds import evidence
 
-SLOPE_PENALTY = 1.0
-NEWTON_STEPS = 25
 
-
-def margin_rating(held: pd.DataFrame) -> Callable[[np.ndarray], np.ndarray]:
+def margin_rating(held: pd.DataFrame, priors: Priors) -> Callable[[np.ndarray], np.ndarray]:
     """A map from evidence to the chance of being right, logistic in the best class's lead.
 
     As in Platt scaling, the targets stop short of 0 and 1, so that a few perfect calls do not
     give certainty.
     """
     correct = (held["label"] == held["predicted"]).to_numpy()
-    share = held["sample"].nunique() / len(held)
-    right, wrong = share * correct.sum(), share * (~correct).sum()
+    weights = (
+        sample_weights(held["label"].to_numpy(), priors) * held["sample"].nunique() / len(held)
+    )
+    right, wrong = weights @ correct, weights @ ~correct
     targets = np.where(correct, (right + 1) / (right + 2), 1 / (wrong + 2))
-    leads = _leads(evidence(held))
     # Ranks put every method's leads on one scale, and bound the pull of an outlier.
-    ordered = np.sort(leads)
+    ordered = np.sort(_leads(evidence(held)))
 
-    def design(values: np.ndarray) -> np.ndarray:
-        ranks = np.searchsorted(ordered, values) / len(ordered)
-        return np.column_stack([np.ones(len(values)), 12**0.5 * (ranks - 0.5)])
+    def ranks(by_class: np.ndarray) -> np.ndarray:
+        return 12**0.5 * (ordered.searchsorted(_leads(by_class))[:, None] / len(ordered) - 0.5)
 
-    terms, coefficients, penalty = design(leads), np.zeros(2), np.diag([0, SLOPE_PENALTY])
-    for _ in range(NEWTON_STEPS):
-        fitted = expit(terms @ coefficients)
-        curvature = share * (terms.T * fitted * (1 - fitted)) @ terms + penalty
-        slope = share * terms.T @ (fitted - targets) + penalty @ coefficients
-        coefficients -= np.linalg.solve(curvature, slope)
-    return lambda given: expit(design(_leads(given)) @ coefficients)
+    model = LogisticRegression().fit(
+        np.tile(ranks(evidence(held)), (2, 1)),
+        np.repeat([1, 0], len(held)),
+        np.concatenate([weights * targets, weights * (1 - targets)]),
+    )
+    return lambda given: model.predict_proba(ranks(given))[:, 1] if len(given) else np.empty(0)
 
 
 def _leads(by_class: np.ndarray) -> np.ndarray:

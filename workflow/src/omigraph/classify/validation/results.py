@@ -8,29 +8,29 @@ import numpy as np
 import pandas as pd
 
 from omigraph.classify.base import Fit, Learner
-from omigraph.classify.validation import scoring
 from omigraph.classify.validation.confidence import margin_rating
-from omigraph.classify.validation.folds import answers, evidence, held_out, joined
+from omigraph.classify.validation.folds import Experiment, Fold, answers, evidence
+from omigraph.classify.validation.scoring import score_tables
 from omigraph.classify.validation.study import Study
+from omigraph.classify.validation.verdict import verdict
 
 DOUBT_CONFIDENCE = 0.8
 LACKS_VIEW = "lacks a view, and this method needs them all"
 UNREACHED = "no label reaches it through the graph, so it follows the nearest labelled sample"
 
 
-def method_tables(
-    classifier: Learner, study: Study, folds: Sequence[Mapping[str, Any]]
-) -> dict[str, pd.DataFrame]:
-    """The tables by name, given the `fold_results` of all of the study's splits."""
-    held = joined(folds)
-    kept = np.searchsorted(study.samples, classifier.samples)
+def method_tables(experiment: Experiment) -> dict[str, pd.DataFrame]:
+    """The tables by name."""
+    study, priors, held = experiment.study, experiment.settings.priors, experiment.held_out()
+    learner = experiment.final_learner
+    kept = np.searchsorted(study.samples, learner.samples)
     seen = study.training_labels()[kept]
-    fit = classifier.fit(seen, len(study.classes))
+    fit = learner.fit(seen, len(study.classes))
     unlabelled = np.flatnonzero(study.y[kept] < 0)
     final = answers(fit, unlabelled, np.unique(seen[seen >= 0]))
     rated = held
     if fit.probabilities is None:
-        rate = margin_rating(held if study.sides is None else _within_training(classifier, study))
+        rate = margin_rating(held if study.sides is None else _within_training(experiment), priors)
         final["confidence"] = rate(final["evidence"])
         rated = held.assign(confidence=rate(evidence(held)))
     named = _named(held, study).assign(note=np.where(held["unreached"], UNREACHED, ""))
@@ -39,21 +39,19 @@ def method_tables(
             ["repeat", "fold", "sample", "label", "predicted", "confidence", "note"]
         ],
         "predictions": _predictions(final, kept[unlabelled], study, fit.probabilities is not None),
-        "view_weights": _view_weights(classifier, fit, folds),
-        "scores": scoring.scores(held, study),
-        "class_scores": scoring.class_scores(held, study),
-        "confusion": scoring.confusion(held, study),
-        "roc": scoring.roc(held, study),
-        "calibration": scoring.calibration(held),
+        "view_weights": _view_weights(learner, fit, experiment.folds()),
+        **score_tables(held, study, priors),
+        "verdict": verdict(held, study),
         "doubts": _named(_doubts(rated), study),
         "left_out": _left_out(held, kept, study),
     }
 
 
-def _within_training(classifier: Learner, study: Study) -> pd.DataFrame:
+def _within_training(experiment: Experiment) -> pd.DataFrame:
     """A cross-validation that spares the fixed test set, whose labels set no parameter."""
+    study = experiment.study
     inner = replace(study, y=study.training_labels(), sides=None, repeats=1, min_class_size=1)
-    return held_out(classifier, inner, inner.splits())
+    return experiment.held_out(inner.splits())
 
 
 def _named(table: pd.DataFrame, study: Study) -> pd.DataFrame:
@@ -78,14 +76,12 @@ def _predictions(
     return table.reset_index(names="sample")
 
 
-def _view_weights(
-    classifier: Learner, fit: Fit, folds: Sequence[Mapping[str, Any]]
-) -> pd.DataFrame:
+def _view_weights(learner: Learner[Any], fit: Fit, folds: Sequence[Fold]) -> pd.DataFrame:
     """The final fit's weights, and the range of the middle 90% of the folds' weights."""
     rows = []
     if fit.view_weights is not None:
         low, high = np.quantile([fold["view_weights"] for fold in folds], [0.05, 0.95], axis=0)
-        names = [view.name for view in classifier.views]
+        names = [view.name for view in learner.views]
         rows = list(zip(names, fit.view_weights, low, high, strict=True))
     return pd.DataFrame(rows, columns=["view", "weight", "fold_low", "fold_high"])
 

@@ -1,24 +1,24 @@
 """A cohort's labels, and how classifiers are validated on them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from omigraph.classify.base import UNLABELLED
 from omigraph.classify.splits import Split, cross_validation, fixed_split
+from omigraph.classify.validation.design import Design, numbered
 from omigraph.core.errors import InputError, listing
-from omigraph.reading.annotations import load_sheet
 
 
 @dataclass(frozen=True)
 class Study:
     """`y` numbers each of the sorted `samples` by `classes`, or is UNLABELLED.
 
-    `groups` numbers the sets of samples that stay on one side of every split. `sides` holds the
-    masks of a fixed training and test set, which replace cross-validation.
+    `groups` numbers the sets of samples that stay in one fold: the user's, which `group_names`
+    names, merged with the ties of the `design`. `sides` holds the masks of a fixed training and
+    test set, which replace cross-validation.
     """
 
     samples: np.ndarray
@@ -26,6 +26,8 @@ class Study:
     y: np.ndarray
     groups: np.ndarray | None = None
     sides: tuple[np.ndarray, np.ndarray] | None = None
+    group_names: pd.Series | None = None
+    design: Design | None = None
     folds: int = 10
     repeats: int = 3
     min_class_size: int = 2
@@ -37,7 +39,8 @@ class Study:
         labels: pd.Series,
         groups: pd.Series | None = None,
         split: pd.Series | None = None,
-        **design: int,
+        design: Design | None = None,
+        **numbers: int,
     ) -> "Study":
         """From columns indexed by sample id. `labels` has every sample, with NaN if unlabelled.
 
@@ -45,14 +48,21 @@ class Study:
         """
         labels = labels.sort_index()
         y, classes = pd.factorize(labels.astype(object), sort=True)
-        numbers = sides = None
+        blocks = sides = None
         if groups is not None:
-            numbers = pd.factorize(groups.reindex(labels.index))[0]
-            numbers = np.where(numbers < 0, len(y) + np.arange(len(y)), numbers)
+            groups = groups.reindex(labels.index)
+            blocks = numbered(groups)
         if split is not None:
             side = split.reindex(labels.index)
             sides = side.isin(["train"]).to_numpy(), side.isin(["test"]).to_numpy()
-        return cls(labels.index.to_numpy(str), classes.to_numpy(str), y, numbers, sides, **design)
+        blocks = blocks if design is None else design.blocks
+        samples = labels.index.to_numpy(str)
+        return cls(samples, classes.to_numpy(str), y, blocks, sides, groups, design, **numbers)
+
+    @property
+    def strata(self) -> np.ndarray:
+        """Numbers that are equal for samples between which the design does not distinguish."""
+        return np.zeros(len(self.y), int) if self.design is None else self.design.strata
 
     def scored_labels(self) -> np.ndarray:
         """`y` without the classes that are too small to validate."""
@@ -65,10 +75,19 @@ class Study:
 
     def splits(self) -> list[Split]:
         """The training and test sets that all methods share."""
-        y = self.scored_labels()
-        if self.sides is not None:
-            return [fixed_split(y, *self.sides)]
-        return cross_validation(y, self.folds, range(1, self.repeats + 1), self.seed, self.groups)
+        return self._splits
+
+    @cached_property
+    def _splits(self) -> list[Split]:
+        y, repeats = self.scored_labels(), range(1, self.repeats + 1)
+        if self.sides is None:
+            splits = cross_validation(y, self.folds, repeats, self.seed, self.groups, self.strata)
+        else:
+            splits = [fixed_split(y, *self.sides)]
+        if self.design is None:
+            return splits
+        # A fixed split, or folds of whole sites, can still part samples that are tied.
+        return [replace(s, train=self.design.untied(s.train, s.test)) for s in splits]
 
     def check(self, place: str) -> None:
         """Refuse a design on which no score would mean anything."""
@@ -81,26 +100,19 @@ class Study:
                 f"labelled samples that have data, but the classes are: {found}. Label more "
                 "samples, or lower `classify.min_class_size`."
             )
-        splits = self.splits()
-        if not any(len(s.test) and len(np.unique(y[s.train])) > 1 for s in splits):
-            raise InputError(
-                f"{place}: no split has two classes to train on and a labelled sample to test. "
-                "Check the columns that `split` and `group` name."
-            )
-        if self.groups is not None:
-            train, test = splits[0].train, splits[0].test
-            if len(shared := test[np.isin(self.groups[test], self.groups[train])]):
+        if self.sides is not None and self.group_names is not None:
+            groups, split = numbered(self.group_names), fixed_split(y, *self.sides)
+            if len(shared := split.test[np.isin(groups[split.test], groups[split.train])]):
                 raise InputError(
                     f"{place}: the test samples {listing(self.samples[shared])} share a `group` "
                     "with training samples, which would flatter the scores. Put each group on one "
                     "side of `split`."
                 )
-
-
-def load_study(sheet: str, design: Mapping[str, Any], samples: np.ndarray) -> Study:
-    """The checked study of `samples`. `design` names the columns, and sets the validation."""
-    table, numbers = load_sheet(sheet).reindex(samples), dict(design)
-    label, group, split = (table.get(numbers.pop(key, None)) for key in ("label", "group", "split"))
-    study = Study.of(label, group, split, **numbers)
-    study.check(f"The label {design['label']!r}")
-    return study
+        if not any(len(s.test) and len(np.unique(y[s.train])) > 1 for s in self.splits()):
+            ties = listing(self.design.ties) if self.design else ""
+            raise InputError(
+                f"{place}: no split has two classes to train on and a labelled sample to test. "
+                "Check the columns that `split` and `group` name."
+                + f" Samples that are tied by {ties} are never on both sides."
+                * bool(ties)
+            )

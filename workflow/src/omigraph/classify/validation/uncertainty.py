@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtr, stdtrit
 
-from omigraph.classify.metrics import balanced_weights
+from omigraph.classify.base import sample_weights
 from omigraph.classify.validation.study import Study
 
 QUANTILE = 0.975
@@ -46,12 +46,19 @@ def effective_size(held: pd.DataFrame, study: Study, metric: str) -> float:
         residuals = weights * (correct - np.average(correct, weights=weights))
         # Where no prediction differs from another, assume the worst of each group.
         parts = residuals if np.ptp(correct.astype(int)) else weights
-        together, apart = (_sum_of_squares(by, parts) for by in (study.groups[samples], samples))
-        size /= max(together / max(apart, 1e-300), 1)
-    if study.sides is None:
-        folds = _fold_count(study)
-        size /= 1 / held["repeat"].nunique() + folds / (folds - 1)
-    return size
+        size /= design_effect(parts, samples, study.groups)
+    return size / overlap_effect(study, held["repeat"].nunique())
+
+
+def design_effect(residuals: np.ndarray, samples: np.ndarray, groups: np.ndarray) -> float:
+    """How many times the variance of a sum grows because a group's samples vary together."""
+    together, apart = (_sum_of_squares(by, residuals) for by in (groups[samples], samples))
+    return max(together / max(apart, 1e-300), 1)
+
+
+def overlap_effect(study: Study, repeats: int) -> float:
+    """How many times the variance of a pooled score grows because folds share training samples."""
+    return 1 if study.sides is not None else 1 / repeats + 1 + 1 / (_fold_count(study) - 1)
 
 
 def paired(
@@ -87,7 +94,7 @@ def paired(
 
 def _weights(held: pd.DataFrame, metric: str) -> np.ndarray:
     y = held["label"].to_numpy()
-    return np.ones(len(y)) if metric == "accuracy" else balanced_weights(y)
+    return sample_weights(y, "observed" if metric == "accuracy" else "balanced")
 
 
 def _sum_of_squares(units: np.ndarray, values: np.ndarray) -> float:
@@ -95,5 +102,4 @@ def _sum_of_squares(units: np.ndarray, values: np.ndarray) -> float:
 
 
 def _fold_count(study: Study) -> int:
-    used = np.flatnonzero(study.scored_labels() >= 0)
-    return min(study.folds, len(used if study.groups is None else np.unique(study.groups[used])))
+    return max(2, *(split.fold for split in study.splits()))

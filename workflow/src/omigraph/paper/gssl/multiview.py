@@ -29,8 +29,8 @@ def reproduce(folder: Path, seed: int, reduced: bool) -> list[Claim]:
         for method in (PUBLISHED, DEFAULT):
             trial = experiment(method, matrices, y, {}, folds=FOLDS, repeats=1, seed=seed)
             subsets = {TOGETHER: trial.views} | {v.name.capitalize(): [v] for v in trial.views}
-            for name, views in subsets.items():
-                rows.append((case[0], method, name, error(trial.held_out(views=views))))
+            for name, held in zip(subsets, trial.held_out_by(list(subsets.values())), strict=True):
+                rows.append((case[0], method, name, error(held)))
         return rows
 
     cases = product(DECIBELS[::5], range(2)) if reduced else product(DECIBELS, range(10))

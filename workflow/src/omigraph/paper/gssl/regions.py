@@ -93,7 +93,7 @@ def _measure(method: str, cohort: Cohort, study: Study) -> tuple[pd.DataFrame, d
     tables = regions(experiment)
     models = tables["region_models"].set_index("model")
     scores = {**models["balanced_accuracy"], **models["high"].add_suffix(" high")}
-    scores["fmri"] = summary(experiment.held_out(views=[fmri]), study)["balanced_accuracy"]
+    scores["fmri"] = summary(experiment.held_out_by([[fmri]])[0], study)["balanced_accuracy"]
     table = tables["regions"].assign(chosen=lambda t: t.pop("selection_frequency") > 0)
     table["balanced_accuracy"] *= 100
     return table, {model: 100 * score for model, score in scores.items()}

@@ -49,7 +49,7 @@ def measure(levels: tuple[float, ...], datasets: int, seed: int) -> pd.DataFrame
         for method in TITLES:
             trial = experiment(method, [points], y, SETTINGS, seed=seed)
             svm = SVM(gammas=GAMMAS, random_state=seed)
-            classifier = svm.learner(trial.views) if method == "svm" else trial.classifier()
+            classifier = svm.learner(trial.views) if method == "svm" else trial.learner
             for share in FEW + MANY:
                 held = held_out(
                     classifier, trial.study, label_share(y, share / 100, case[1:], seed)

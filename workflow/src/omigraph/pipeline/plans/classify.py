@@ -1,51 +1,46 @@
 """The jobs that validate classifiers, and predict the unlabelled samples."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from omigraph.classify.methods import ANALYSES, BATCH, METHODS
 from omigraph.core.errors import InputError, suggestion
 from omigraph.pipeline.job import Job
+from omigraph.pipeline.plans.read import SHEET_PARTS
 from omigraph.pipeline.project import DatasetConfig
 from omigraph.results.classify import ANALYSED, COMPARISON, VALIDATION
+from omigraph.results.quality import DESIGN
+from omigraph.results.reuse import CLASSIFIER
+
+# The default analysis shares its method's job, and so the work that reads no label.
+SHARED = "view_ablation"
+VALIDATED_BY = ("folds", "repeats", "min_class_size", "priors")
 
 
 def jobs(dataset: DatasetConfig) -> Iterator[Job]:
     if "classify" not in dataset.tasks:
         return
-    settings, cohort = dataset.settings.classify, dataset.cohort
+    settings = dataset.settings.classify
     for method in settings.methods:
         yield from _validation(dataset, method)
-    for analysis in settings.analyses:
-        if analysis != "view_ablation" or len(cohort.views) > 1:
-            yield from (_analysis(dataset, m, analysis) for m in _analysed(dataset, analysis))
+    for analysis in (analysis for analysis in settings.analyses if analysis != SHARED):
+        yield from (_analysis(dataset, m, analysis) for m in _analysed(dataset, analysis))
+    if "gssl" not in settings.methods:
+        job = fitting(dataset, "gssl", "classify.save_classifier", 1)
+        yield replace(job, outputs=CLASSIFIER.paths(dataset.folder, "gssl"), optional=True)
     held_out = {m: VALIDATION.paths(dataset.folder, m)["cv_predictions"] for m in settings.methods}
-    yield Job(
-        "classify.compare",
-        cohort,
-        inputs={
-            "views": list(dataset.per_view("prepared/all").values()),
-            "sheet": cohort.sheet("labels"),
-            "predictions": held_out,
-        },
-        params={"design": design(dataset), "top": settings.top_features},
+    job = fitting(dataset, settings.methods[0], "classify.compare", 0, ["top_features"])
+    yield replace(
+        job,
+        detail="",
+        inputs={**job.inputs, "graphs": [], "predictions": held_out},
         outputs=COMPARISON.paths(dataset.folder),
         memory={"raw": 10},
         time={"raw": 0.05},
-        local=cohort.small,
+        local=dataset.cohort.small,
     )
-
-
-def design(dataset: DatasetConfig, repeats: int | None = None) -> dict[str, Any]:
-    """The settings that `load_study` reads."""
-    return {
-        **{key: dataset.keys[key] for key in ("label", "group", "split") if dataset.keys.get(key)},
-        **dataset.section("classify", ("folds", "min_class_size")),
-        "repeats": repeats or dataset.settings.classify.repeats,
-        "seed": dataset.settings.seed,
-    }
 
 
 def check(datasets: Sequence[DatasetConfig]) -> None:
@@ -69,50 +64,15 @@ def check(datasets: Sequence[DatasetConfig]) -> None:
             )
 
 
-def _validation(dataset: DatasetConfig, method: str) -> Iterator[Job]:
-    """If one chunk would hold every fold, the method's own job runs them."""
-    settings = dataset.settings.classify
-    job = _fitting(dataset, method, "classify.classify", settings.repeats)
-    count = min(settings.chunks, math.ceil(_folds(dataset, settings.repeats) / BATCH))
-    chunks = [f"{dataset.folder}/work/classify/{method}/{n}.npz" for n in range(count) if count > 1]
-    for chunk, path in enumerate(chunks):
-        yield replace(
-            job,
-            stage="classify.folds",
-            detail=f"{method}-{chunk}",
-            params={**job.params, "chunk": chunk, "chunks": count},
-            outputs={"folds": path},
-        )
-    outputs = VALIDATION.paths(dataset.folder, method)
-    yield replace(job, inputs={**job.inputs, "chunks": chunks}, outputs=outputs)
-
-
-def _analysis(dataset: DatasetConfig, method: str, analysis: str) -> Job:
-    settings, views, entry = dataset.settings.classify, dataset.cohort.views, ANALYSES[analysis]
-    runs = {
-        "view_ablation": len(views) + 1,
-        "view_subsets": len(views) ** 2,
-        "graph_types": 2 * len(views) ** 2,
-        "learning_curve": len(settings.label_shares),
-        "permutation": settings.permutations + 1,
-        "regions": 200,
-    }[analysis]
-    job = _fitting(dataset, method, "classify.analyse", settings.analysis_repeats, runs)
-    own = job.params["settings"] | dataset.section("classify", entry.settings)
-    return replace(
-        job,
-        detail=f"{method}-{analysis}",
-        params={**job.params, "analysis": analysis, "settings": own},
-        outputs=ANALYSED[analysis].paths(dataset.folder, method),
-        modules=[*job.modules, entry.module],
-    )
-
-
-def _fitting(dataset: DatasetConfig, method: str, stage: str, repeats: int, runs: int = 1) -> Job:
-    """A job that fits the method to every fold of `repeats`, `runs` times over."""
+def fitting(
+    dataset: DatasetConfig, method: str, stage: str, fits: int, keys: Sequence[str] = ()
+) -> Job:
+    """A job that loads the method's experiment, with further `keys` of the settings."""
     entry, cohort = METHODS[method], dataset.cohort
-    fits = 1 + runs * _folds(dataset, repeats)
     threads = 1 if cohort.small else dataset.settings.threads
+    adjusts = bool(cohort.keys["regress_out"])
+    # Each fold of an adjusted view has its own values, and so its own graph.
+    costs = Counter(entry.cost) + Counter({"raw": 0.2, "pairs": 0.01} if adjusts else {})
     return Job(
         stage,
         cohort,
@@ -121,19 +81,71 @@ def _fitting(dataset: DatasetConfig, method: str, stage: str, repeats: int, runs
             "views": list(dataset.per_view("prepared/all").values()),
             "graphs": list(dataset.per_view("graphs").values()) if entry.graphs else [],
             "sheet": cohort.sheet("labels"),
+            "duplicates": DESIGN.paths(dataset.folder)["duplicates"],
+            **({"covariates": cohort.sheet("covariates")} if adjusts else {}),
         },
         params={
             "method": method,
-            "design": design(dataset, repeats),
-            "settings": dataset.section("classify", entry.settings),
+            "columns": {k: dataset.keys[k] for k in SHEET_PARTS["labels"] if dataset.keys.get(k)},
+            "settings": dataset.section("classify", (*VALIDATED_BY, *entry.settings, *keys)),
+            "seed": dataset.settings.seed,
         },
         modules=[entry.module],
         memory={
-            "raw": 16,
+            "raw": 16 + 8 * adjusts,
             "samples": 20e3,
             "pairs": 8 * (3 * len(cohort.views) + 4) * threads * entry.dense,
         },
-        time={unit: fits * rate for unit, rate in entry.cost.items()},
+        time={unit: fits * rate for unit, rate in costs.items()},
+    )
+
+
+def _validation(dataset: DatasetConfig, method: str) -> Iterator[Job]:
+    """If one chunk would hold every fold, the method's own job runs them."""
+    settings, views = dataset.settings.classify, dataset.cohort.views
+    folds = _folds(dataset, settings.repeats)
+    count = min(settings.chunks, math.ceil(folds / BATCH))
+    chunks = [f"{dataset.folder}/work/classify/{method}/{n}.npz" for n in range(count) if count > 1]
+    for chunk, path in enumerate(chunks):
+        job = fitting(dataset, method, "classify.folds", math.ceil(folds / count))
+        params = {**job.params, "chunk": chunk, "chunks": count}
+        yield replace(job, detail=f"{method}-{chunk}", params=params, outputs={"folds": path})
+    outputs = VALIDATION.paths(dataset.folder, method)
+    if method == "gssl":
+        outputs |= CLASSIFIER.paths(dataset.folder, method)
+    ablates = SHARED in settings.analyses and method in _analysed(dataset, SHARED)
+    analyses = [SHARED] if ablates and len(views) > 1 else []
+    for analysis in analyses:
+        outputs |= ANALYSED[analysis].paths(dataset.folder, method)
+        folds += len(views) * _folds(dataset, settings.analysis_repeats)
+    keys = ["analysis_repeats"] * len(analyses)
+    job = fitting(dataset, method, "classify.classify", folds + 2, keys)
+    yield replace(
+        job,
+        inputs={**job.inputs, "chunks": chunks},
+        params={**job.params, "analyses": analyses},
+        outputs=outputs,
+        modules=[*job.modules, *(ANALYSES[analysis].module for analysis in analyses)],
+    )
+
+
+def _analysis(dataset: DatasetConfig, method: str, analysis: str) -> Job:
+    settings, views, entry = dataset.settings.classify, dataset.cohort.views, ANALYSES[analysis]
+    runs = {
+        "view_subsets": len(views) ** 2,
+        "graph_types": 2 * len(views) ** 2,
+        "learning_curve": len(settings.label_shares),
+        "permutation": settings.permutations + 1,
+        "regions": 200,
+    }[analysis]
+    fits = runs * _folds(dataset, settings.analysis_repeats)
+    job = fitting(dataset, method, "classify.analyse", fits, ["analysis_repeats", *entry.settings])
+    return replace(
+        job,
+        detail=f"{method}-{analysis}",
+        params={**job.params, "analysis": analysis},
+        outputs=ANALYSED[analysis].paths(dataset.folder, method),
+        modules=[*job.modules, entry.module],
     )
 
 

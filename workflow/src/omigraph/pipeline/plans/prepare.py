@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from omigraph.pipeline.job import Job
 from omigraph.pipeline.plans.read import preparation
 from omigraph.pipeline.project import DatasetConfig
+from omigraph.results.quality import DESIGN
 
 STORED = ("prepared/top", "prepared/all", "graphs")
 
@@ -29,7 +30,8 @@ def jobs(dataset: DatasetConfig) -> Iterator[Job]:
             f"{folder}/{view}": path
             for folder in STORED
             for view, path in dataset.per_view(folder).items()
-        },
+        }
+        | DESIGN.paths(dataset.folder),
         memory={"raw": 40, "samples": 20e3},
         time={"raw": 1, "pairs": 0.01},
         optional=True,

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from omigraph.pipeline.job import Job
-from omigraph.pipeline.plans.classify import design
 from omigraph.pipeline.project import Cohort, DatasetConfig
 from omigraph.results.reuse import APPLIED, CLASSIFIER, NEW_CLASSES, SUBTYPER
 from omigraph.results.subtype import CLUSTERS
@@ -16,14 +15,6 @@ def jobs(dataset: DatasetConfig) -> Iterator[Job]:
         yield _applying("reuse.predict", own, dataset.keys, model, APPLIED.paths(own.folder))
     if "classify" in dataset.tasks:
         saved = CLASSIFIER.paths(own.folder, "gssl")
-        yield _training(
-            "reuse.save_classifier",
-            dataset,
-            {"sheet": own.sheet("labels")},
-            params={"design": design(dataset), "settings": dataset.section("classify", ["priors"])},
-            outputs=saved,
-            optional="gssl" not in settings.classify.methods,
-        )
         if new:
             outputs = NEW_CLASSES.paths(new.folder)
             yield _applying(

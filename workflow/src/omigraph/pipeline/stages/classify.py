@@ -1,53 +1,90 @@
 """Validating classifiers, and predicting the unlabelled samples."""
 
-from collections.abc import Mapping
-from importlib import import_module
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from omigraph.classify.methods import ANALYSES
-from omigraph.classify.validation.comparison import comparisons
-from omigraph.classify.validation.features import feature_table
-from omigraph.classify.validation.folds import fold_results
-from omigraph.classify.validation.loading import load_experiment
-from omigraph.classify.validation.results import method_tables
-from omigraph.classify.validation.study import load_study
+from omigraph.classify.methods import BATCH
+from omigraph.classify.model import Model
+from omigraph.classify.settings import ClassifySettings
+from omigraph.classify.validation import cross_validate
+from omigraph.classify.validation.comparison import comparisons, design_table
+from omigraph.classify.validation.features import feature_table, stratification
+from omigraph.classify.validation.folds import Experiment
+from omigraph.core.parallel import blocks
+from omigraph.core.settings import from_config
 from omigraph.core.storage import load_arrays, read_table
-from omigraph.preprocessing.prepared import all_samples, load_views
+from omigraph.graphs.neighbours import load_graphs
+from omigraph.preprocessing.prepared import load_views
+from omigraph.reading.annotations import load_sheet
 
 
-def classify(method: str, chunks: list[str], **given: Any) -> dict[str, pd.DataFrame]:
-    experiment = load_experiment(method, given, given)
-    classifier, study = experiment.classifier(), experiment.study
-    found = [fold for path in chunks for fold in load_arrays(path)]
-    return method_tables(
-        classifier, study, found or fold_results(classifier, study, study.splits())
-    )
-
-
-def folds(method: str, chunk: int, chunks: int, **given: Any) -> dict[str, Any]:
-    experiment = load_experiment(method, given, given)
-    study = experiment.study
-    return {"folds": fold_results(experiment.classifier(), study, study.splits(), chunk, chunks)}
-
-
-def analyse(method: str, analysis: str, **given: Any) -> dict[str, pd.DataFrame]:
-    run = getattr(import_module(ANALYSES[analysis].module), analysis)
-    return run(load_experiment(method, given, given))
-
-
-def compare(
-    views: list[str],
-    sheet: str,
-    predictions: Mapping[str, str],
-    design: Mapping[str, Any],
-    top: int,
+def classify(
+    chunks: list[str], analyses: list[str], outputs: Mapping[str, str], **given: Any
 ) -> dict[str, pd.DataFrame]:
-    prepared = load_views(views)
-    study = load_study(sheet, design, all_samples(prepared))
+    experiment = load_experiment(**given)
+    experiment.adopt(fold for path in chunks for fold in load_arrays(path))
+    tables = cross_validate.validate(experiment, analyses)
+    if "model" in outputs:
+        _model(experiment).save(outputs["model"])
+    return tables
+
+
+def folds(chunk: int, chunks: int, **given: Any) -> dict[str, Any]:
+    experiment = load_experiment(**given)
+    splits = experiment.study.splits()
+    own = [split for span in blocks(len(splits), BATCH)[chunk::chunks] for split in splits[span]]
+    return {"folds": experiment.run(own)[0]}
+
+
+def analyse(analysis: str, **given: Any) -> dict[str, pd.DataFrame]:
+    return cross_validate.analyse(load_experiment(**given), analysis)
+
+
+def save_classifier(outputs: Mapping[str, str], **given: Any) -> None:
+    _model(load_experiment(**given)).save(outputs["model"])
+
+
+def compare(predictions: Mapping[str, str], **given: Any) -> dict[str, pd.DataFrame]:
+    experiment = load_experiment(**given)
+    views, study, settings = experiment.views, experiment.study, experiment.settings
     held_out = {method: read_table(path) for method, path in predictions.items()}
     return {
         "comparisons": comparisons(held_out, study),
-        "features": feature_table(prepared, study, top),
+        "design": design_table(study, settings.priors),
+        "features": feature_table(views, study, settings.top_features),
+        "stratification": stratification(views, study),
     }
+
+
+def load_experiment(
+    method: str,
+    views: list[str],
+    graphs: Sequence[str],
+    sheet: str,
+    duplicates: str,
+    columns: Mapping[str, str],
+    settings: Mapping[str, Any],
+    seed: int,
+    covariates: str | None = None,
+) -> Experiment:
+    """`columns` names the sheet's `label`, and its `group` and `split` if there are any."""
+    prepared, table = load_views(views), load_sheet(sheet)
+    chosen = from_config(ClassifySettings, settings)
+    study = cross_validate.checked_study(
+        prepared,
+        load_sheet(covariates) if covariates else None,
+        table[columns["label"]],
+        table.get(columns.get("group")),
+        table.get(columns.get("split")),
+        chosen,
+        seed,
+        read_table(duplicates),
+    )
+    return Experiment(method, prepared, chosen, study, load_graphs(graphs))
+
+
+def _model(experiment: Experiment) -> Model:
+    study, learner = experiment.study, experiment.final_learner
+    return Model.train(learner, study.training_labels(), study.classes.tolist())[0]  # type: ignore[arg-type]

@@ -3,8 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import pandas as pd
+
 from omigraph.graphs.neighbours import view_graph
+from omigraph.preprocessing.covariates import covariate_table
+from omigraph.preprocessing.duplicates import find_duplicates
 from omigraph.preprocessing.prepare import prepare as prepare_view
+from omigraph.preprocessing.prepared import all_samples
 from omigraph.reading.annotations import load_sheet
 from omigraph.reading.cohort import load_view
 
@@ -16,11 +21,16 @@ def prepare(
     regressed: Mapping[str, list[str]],
     covariates: str | None = None,
 ) -> Iterator[tuple[str, Any]]:
-    """One view at a time, so that only one is in memory."""
+    """One view at a time, so that only one is in memory with all its features."""
+    table, filtered = load_sheet(covariates) if covariates else pd.DataFrame(), []
     for name, path in raw.items():
         view = load_view(path, alignment)
-        removed = load_sheet(covariates)[regressed[name]] if covariates else None
-        yield f"prepared/top/{name}", prepare_view(view, options[name], removed)
+        removed = table[regressed[name]]
+        filtered.append(prepare_view(view, options[name], removed))
+        yield f"prepared/top/{name}", filtered[-1]
         whole = prepare_view(view, options[name], removed, all_features=True)
         yield f"prepared/all/{name}", whole
         yield f"graphs/{name}", view_graph(whole)
+    yield "duplicates", find_duplicates(filtered)
+    used = list(dict.fromkeys(column for columns in regressed.values() for column in columns))
+    yield "covariates", covariate_table(table[used].reindex(all_samples(filtered)))

@@ -48,9 +48,8 @@ def _subtypes(results: Results) -> pd.DataFrame:
 
 
 def _classifiers(results: Results) -> pd.DataFrame:
-    design = bool(results.settings.get("split")), bool(results.settings.get("group"))
     return pd.DataFrame(
         {"dataset": results.name, "method": method}
-        | summary_row(results.top.root / "classify" / method, *design)
+        | summary_row(results.top.root / "classify" / method)
         for method in results.config["classify"]["methods"]
     )

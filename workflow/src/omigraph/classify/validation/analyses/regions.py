@@ -6,18 +6,19 @@ saw. As in the GSSL paper, a region keeps all of its features.
 """
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from omigraph.classify.splits import cross_validation
-from omigraph.classify.validation.folds import Experiment, fold_results, held_out, joined
+from omigraph.classify.splits import Split, cross_validation
+from omigraph.classify.validation.folds import Experiment, Fold, fold_results, joined
 from omigraph.classify.validation.uncertainty import paired, summary
 from omigraph.core.errors import InputError
 from omigraph.core.parallel import progress
-from omigraph.preprocessing.prepared import Prepared
 
 INNER_FOLDS = 5
+BEST, WITH_OTHERS = "best regions", "best regions and the other views"
 
 
 def regions(experiment: Experiment) -> dict[str, pd.DataFrame]:
@@ -35,38 +36,33 @@ def regions(experiment: Experiment) -> dict[str, pd.DataFrame]:
     selection = replace(selection, skip=(*selection.skip, *names))
     unselected = replace(experiment, settings=replace(experiment.settings, selection=selection))
 
-    def as_view(number: int) -> Prepared:
-        view, name = found[number]
-        return view.columns(view.groups[name], names[number])
-
-    def inner_scores(number: int) -> list[float]:
-        classifier = replace(unselected, views=[as_view(number)]).classifier()
-        inner = (
-            cross_validation(s.labelling(study.y), INNER_FOLDS, [0], study.seed, study.groups)
-            for s in splits
-        )
-        return [summary(held_out(classifier, study, s), study)["balanced_accuracy"] for s in inner]
-
-    scores = np.array(list(progress(map(inner_scores, range(len(found))), len(found), "regions")))
-    best = np.argsort(-scores.round(9), axis=0, kind="stable")[: experiment.settings.best_regions]
-
-    def nested(others: list[Prepared]) -> pd.DataFrame:
-        folds = []
-        for split, chosen in zip(splits, best.T, strict=True):
-            classifier = replace(unselected, views=[*map(as_view, chosen), *others]).classifier()
-            folds += fold_results(classifier, study, [split])
-        return joined(folds)
-
-    models = {"all views": experiment.held_out(), "best regions": nested([])}
-    if others := [view for view in experiment.views if not view.groups]:
-        models["best regions and the other views"] = nested(others)
+    best, inner = [], []
+    folds: dict[str, list[Fold]] = {BEST: [], WITH_OTHERS: []}
+    for batch in [[split] for split in splits] if experiment.adjusts else [splits]:
+        views = {view.name: view for view in experiment.views_for(batch[0].train)}
+        parts = [partial(views[v.name].columns, v.groups[r], f"{v.name}: {r}") for v, r in found]
+        others = [view for view in views.values() if not view.groups]
+        rated = (_inner_scores(replace(unselected, views=[part()]), batch) for part in parts)
+        by_split = np.transpose(list(progress(rated, len(parts), "regions")))
+        for split, own in zip(batch, by_split, strict=True):
+            inner.append(own)
+            best.append(
+                np.argsort(-own.round(9), kind="stable")[: experiment.settings.best_regions]
+            )
+            chosen = [parts[number]() for number in best[-1]]
+            folds[BEST] += replace(unselected, views=chosen).run([split])[0]
+            if others:
+                both = replace(unselected, views=[*chosen, *others]).learner
+                folds[WITH_OTHERS] += fold_results(both, study, [split])
+    models = {"all views": experiment.held_out()}
+    models |= {name: joined(own) for name, own in folds.items() if own or name == BEST}
     table = pd.DataFrame(
         {
             "view": [view.name for view, _ in found],
             "region": [name for _, name in found],
             "features": [len(view.groups[name]) for view, name in found],
-            "balanced_accuracy": scores.mean(axis=1),
-            "selection_frequency": np.bincount(best.ravel(), minlength=len(found)) / len(splits),
+            "balanced_accuracy": np.mean(inner, axis=0),
+            "selection_frequency": np.bincount(np.ravel(best), minlength=len(found)) / len(splits),
         }
     )
     return {
@@ -76,3 +72,13 @@ def regions(experiment: Experiment) -> dict[str, pd.DataFrame]:
             for name, held in models.items()
         ),
     }
+
+
+def _inner_scores(region: Experiment, splits: list[Split]) -> list[float]:
+    """The region's score by cross-validation within each split's training samples."""
+    study = region.study
+    inner = (
+        cross_validation(split.labelling(study.y), INNER_FOLDS, [0], study.seed, study.groups)
+        for split in splits
+    )
+    return [summary(region.held_out(own), study)["balanced_accuracy"] for own in inner]
