@@ -17,6 +17,7 @@ _HOMES = {
     "cluster_tests": "statistics.association",
     "cox_models": "statistics.hazards",
     "cross_validate": "classify.validation.cross_validate",
+    "external_validation": "classify.validation.external",
     "kaplan_meier": "statistics.curves",
     "level_tests": "statistics.levels",
     "pairwise_logrank": "statistics.association",

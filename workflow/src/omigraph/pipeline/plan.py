@@ -13,6 +13,7 @@ from omigraph.pipeline.project import DatasetConfig
 from omigraph.pipeline.settings import Settings
 from omigraph.pipeline.step import Step
 from omigraph.results.quality import CHECKS
+from omigraph.results.reuse import OVERLAP
 
 
 class Plan:
@@ -40,7 +41,7 @@ class Plan:
         self.wanted = [*wanted, *self._add([last])]
         self.targets = {
             "all": _files(self.wanted),
-            "check": [CHECKS.paths(c.folder)["overview"] for d in self.datasets for c in d.cohorts],
+            "check": [path for dataset in self.datasets for path in _overviews(dataset)],
             **{name: _files(_with_sources(papers[name])) for name in paper.TARGETS},
         }
 
@@ -66,6 +67,12 @@ class Plan:
                 f"Config: {path} is an input of the analysis that writes it. Copy it out of "
                 "results/, and name the copy."
             ) from None
+
+
+def _overviews(dataset: DatasetConfig) -> list[str]:
+    """The texts that `check` prints."""
+    paths = [CHECKS.paths(cohort.folder)["overview"] for cohort in dataset.cohorts]
+    return paths + [OVERLAP.paths(new.folder)["comparison"] for new in dataset.cohorts[1:]]
 
 
 def _with_sources(steps: Iterable[Step]) -> list[Step]:

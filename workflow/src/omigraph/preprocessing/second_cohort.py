@@ -1,6 +1,6 @@
 """What a training cohort and a second cohort have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,12 +15,14 @@ from omigraph.preprocessing.defaults import MIN_OVERLAP
 from omigraph.preprocessing.filters import MAX_MISSING
 from omigraph.preprocessing.new_samples import NewSamples, matched
 from omigraph.preprocessing.scaling import Source, centre_block
+from omigraph.reading.annotations import TIME
 
 ENOUGH_FEATURES = 50
 SCALE_FEATURES = 2000
 OVERLAP_COLUMNS = [
     "view", "features_training", "features", "shared", "flipped", "transform_training", "transform",
-    "centre_training", "centre", "spread_training", "spread", "imputed", "other_units",
+    "centre_training", "centre", "spread_training", "spread", "rescaled", "imputed", "other_units",
+    "shared_ids",
 ]  # fmt: skip
 
 
@@ -76,7 +78,9 @@ def shared_columns(view: View, other: View, min_overlap: float = MIN_OVERLAP) ->
     return shared
 
 
-def overlap_table(training: Dataset, new: Dataset, prepared: Sequence[NewSamples]) -> pd.DataFrame:
+def overlap_table(
+    training: Dataset, new: Dataset, prepared: Sequence[NewSamples], rescaled: bool
+) -> pd.DataFrame:
     """For each `prepared` view of the new cohort, what it shares with training, and both scales.
 
     `centre` and `spread` are the medians over the shared features, after the cohort's transform.
@@ -89,6 +93,7 @@ def overlap_table(training: Dataset, new: Dataset, prepared: Sequence[NewSamples
         own = new.options[view.name].get("transform") or transform
         row = {"view": view.name, "transform_training": transform, "transform": own}
         row |= {"features_training": len(view.features), "features": len(other.features)}
+        row |= {"rescaled": rescaled, "shared_ids": np.isin(other.samples, view.samples).sum()}
         if view.kind != "similarity":
             other, pairs = matched(other, view.features, view.annotation, view.kind)
             pairs = pairs.drop_duplicates("feature")
@@ -108,9 +113,27 @@ def _scale(view: View, columns: pd.Series, transform: str) -> tuple[float, float
     return centre, spread
 
 
-def overlap_overview(name: str, overlap: pd.DataFrame, rescale: bool) -> list[str]:
-    """The table in sentences, for the terminal."""
-    lines = [f"{name} beside its training cohort, {'rescaled' if rescale else 'not rescaled'}"]
+def column_table(
+    sheet: pd.DataFrame, columns: Mapping[str, list[str]], required: Sequence[str]
+) -> pd.DataFrame:
+    """Whether the new cohort's sheet has the `columns` of each role. It must, if `required`."""
+    rows = []
+    for role, names in columns.items():
+        for name in names:
+            present = (TIME if role == "survival" else name) in sheet
+            if role in required and not present:
+                raise InputError(
+                    f"Config, new_samples.{role}: its sample table lacks a column that is named "
+                    f"there, for {name!r}. {suggestion(name, sheet.columns, 'Check the names.')}"
+                )
+            rows.append((role, name, present))
+    return pd.DataFrame(rows, columns=["role", "variable", "present"])
+
+
+def overview(name: str, overlap: pd.DataFrame, columns: pd.DataFrame) -> str:
+    """The two tables in sentences, for the terminal."""
+    scaled = "by its own statistics" if overlap["rescaled"].any() else "as its training cohort"
+    lines = [f"{name} is scaled {scaled}"]
     for row in overlap.dropna(subset="shared").itertuples():
         flipped = f", {row.flipped:,.0f} by the other allele" if row.flipped else ""
         lines += [
@@ -125,4 +148,8 @@ def overlap_overview(name: str, overlap: pd.DataFrame, rescale: bool) -> list[st
                 f"  {row.other_units:,} samples seem to have other units, so their calls are not "
                 "to be trusted. Give the view its own `transform`, or set `rescale: true`."
             )
-    return lines
+    if repeated := overlap["shared_ids"].max():
+        lines.append(f"{repeated:,} sample ids are in both cohorts: those are no independent test.")
+    for role, names in columns[~columns["present"]].groupby("role")["variable"]:
+        lines.append(f"It lacks {listing(names)} ({role}), so there is no test of that.")
+    return "\n".join([*lines, ""])

@@ -7,6 +7,7 @@ import pandas as pd
 
 from omigraph.graphs.neighbours import view_graph
 from omigraph.preprocessing.covariates import covariate_table
+from omigraph.preprocessing.defaults import top_variance
 from omigraph.preprocessing.duplicates import find_duplicates
 from omigraph.preprocessing.prepare import prepare as prepare_view
 from omigraph.preprocessing.prepared import all_samples
@@ -19,6 +20,7 @@ def prepare(
     alignment: str,
     options: Mapping[str, Mapping[str, Any]],
     regressed: Mapping[str, list[str]],
+    graphs: bool,
     covariates: str | None = None,
 ) -> Iterator[tuple[str, Any]]:
     """One view at a time, so that only one is in memory with all its features."""
@@ -28,9 +30,14 @@ def prepare(
         removed = table[regressed[name]]
         filtered.append(prepare_view(view, options[name], removed))
         yield f"prepared/top/{name}", filtered[-1]
-        whole = prepare_view(view, options[name], removed, all_features=True)
+        whole, top = filtered[-1], top_variance(options[name], view.kind)
+        if "top_variance" not in options[name] and top and len(view.features) > top:
+            whole = prepare_view(view, options[name], removed, all_features=True)
+        del view
         yield f"prepared/all/{name}", whole
-        yield f"graphs/{name}", view_graph(whole)
+        if graphs:
+            yield f"graphs/{name}", view_graph(whole)
+        del whole
     yield "duplicates", find_duplicates(filtered)
     used = list(dict.fromkeys(column for columns in regressed.values() for column in columns))
     yield "covariates", covariate_table(table[used].reindex(all_samples(filtered)))
