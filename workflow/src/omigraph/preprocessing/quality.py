@@ -41,7 +41,7 @@ def quality(
             "samples_kept": samples.sum(),
             "features_kept": features.sum(),
             **_values(view),
-            "transform": settings.get("transform") or "none",
+            "transform": settings.get("transform") or ("as in training" if new else "none"),
             "path": view.source,
             "note": " ".join(entry["notes"]),
         })  # fmt: skip

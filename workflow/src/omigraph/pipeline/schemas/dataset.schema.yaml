@@ -87,6 +87,18 @@ properties:
         description: Some or all of the dataset's views, by the same names and with the same keys.
       samples: {$ref: "#/$defs/samples"}
       filter: {$ref: "#/$defs/filter"}
+      label:
+        description: Its column of classes, which only scores the calls. Unset, the dataset's.
+        type: string
+      group:
+        description: Its column of patients or sites. Unset, the dataset's.
+        type: string
+      survival:
+        $ref: "#/properties/survival"
+        description: Its outcome, with the same keys. Unset, the dataset's.
+      clinical:
+        $ref: "#/$defs/variables"
+        description: Its columns to test the subtypes against. Unset, the dataset's.
       rescale: {$ref: "#/$defs/rescale"}
       min_overlap: {$ref: "#/$defs/min_overlap"}
   model:
