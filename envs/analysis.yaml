@@ -2,6 +2,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11.17
+  - decoupler-py=2.1.4
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
   - numba=0.68.0
@@ -13,3 +14,6 @@ dependencies:
   - scipy=1.17.1
   - threadpoolctl=3.7.0
   - xopen=2.1.0
+  # To write and draw brain maps.
+  - nibabel=5.4.2
+  - nilearn=0.13.1

@@ -16,7 +16,8 @@ def pins(requirements):
 def test_the_analysis_environment_equals_the_pip_pins():
     conda = pins(yaml.safe_load((ROOT / "envs/analysis.yaml").read_text())["dependencies"])
     conda["matplotlib"] = conda.pop("matplotlib-base")
-    del conda["python"]
+    conda["decoupler"] = conda.pop("decoupler-py")
+    del conda["python"], conda["nibabel"], conda["nilearn"]
     pip = pins(EXTRAS["workflow"])
     assert conda == {name: version for name, version in pip.items() if "snakemake" not in name}
 

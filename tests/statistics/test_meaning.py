@@ -9,7 +9,6 @@ from omigraph.preprocessing.prepared import Prepared
 from omigraph.reading.sheet import candidate_confounders
 from omigraph.statistics.confounding import VIEWS, confounding
 from omigraph.statistics.enrichment import agreement, enrichment
-from omigraph.statistics.markers import markers
 from omigraph.statistics.sample_map import sample_map
 
 IDS = np.array([f"s{number:03}" for number in range(180)])
@@ -32,8 +31,8 @@ def test_enrichment_equals_fisher_and_mann_whitney():
     found = enrichment(CLUSTERS, table.iloc[::-1], "clinical")
     level, numeric = found.query("cluster == 2 and level != 'I'").itertuples()
     inside = CLUSTERS == 2
-    fisher = stats.fisher_exact(pd.crosstab(inside, high), alternative="greater")
-    assert (level.count, level.p) == (np.sum(high & inside), pytest.approx(2 * fisher.pvalue))
+    fisher = stats.fisher_exact(pd.crosstab(inside, high))
+    assert (level.count, level.p) == (np.sum(high & inside), pytest.approx(fisher.pvalue))
     ranks = stats.mannwhitneyu(table["age"][inside], table["age"][~inside], use_continuity=False)
     assert (numeric.median, numeric.p) == (table["age"][inside].median(), pytest.approx(ranks[1]))
     assert level.residual > 0 > numeric.residual
@@ -46,29 +45,6 @@ def test_agreement_uses_the_labelled_samples():
     expected = [100, adjusted_mutual_info_score(*pair), adjusted_rand_score(*pair), 0.85]
     assert list(found.loc["known", ["samples", "ami", "ari", "purity"]]) == pytest.approx(expected)
     assert np.isnan(found.at["flat", "ami"])
-
-
-def test_markers_equal_scipy_on_the_samples_that_have_a_cluster_and_the_view():
-    rna, clusters = view("rna", 0).only(IDS[:150]), CLUSTERS.iloc[20:]
-    tables = markers(clusters, [rna], top=40)
-    found = tables["markers"]
-    assert list(found.query("rank == 1")["feature"]) == ["f00", "f01", "f02"]
-    values, groups = rna.values[20:].astype(float), clusters.iloc[:130].to_numpy()
-    tests = [stats.ttest_ind(values[groups == c], values[groups != c]) for c in (1, 2, 3)]
-    found = found.sort_values(["cluster", "feature"])
-    p = np.concatenate([test.pvalue for test in tests])
-    assert found["p"].to_numpy() == pytest.approx(p)
-    assert found["fdr"].to_numpy() == pytest.approx(stats.false_discovery_control(p))
-    d = tests[0].statistic * np.sqrt(1 / np.sum(groups == 1) + 1 / np.sum(groups != 1))
-    assert found["effect"].to_numpy()[:40] == pytest.approx(d)
-    means = tables["marker_means"].query("feature == 'f00' and marker_of == 1")["mean"]
-    assert list(means) == pytest.approx([values[groups == c, 0].mean() for c in (1, 2, 3)])
-
-
-def test_a_cluster_of_one_has_finite_markers():
-    clusters = pd.Series(np.where(np.arange(180) == 5, 2, 1), IDS)
-    found = markers(clusters, [view("rna", 0)])["markers"]
-    assert np.isfinite(found[["effect", "p", "fdr"]]).all(axis=None) and len(found) == 80
 
 
 def test_candidate_confounders_are_found_by_the_words_of_their_names():

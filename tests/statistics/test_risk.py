@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from benchmarks.risk_designs import DESIGNS, verdict
 from lifelines import NelsonAalenFitter
 from lifelines.utils import concordance_index
 from sklearn.kernel_ridge import KernelRidge
@@ -23,7 +24,7 @@ def cohort(seed, effect=1.0, n=120):
 
 def test_scores_are_kernel_ridge_on_the_training_folds_martingale_residuals():
     (view,), survival = cohort(0)
-    outcomes = Outcomes.of(survival, 2, np.random.default_rng(0))
+    outcomes = Outcomes.of(survival, [np.random.default_rng(0).permutation(120)])
     x = view.values / 5
     held, _ = fold_scores(x[:90], x[90:], outcomes, outcomes.places[:, :90])
     for row, places in enumerate(outcomes.places):
@@ -44,10 +45,13 @@ def test_planted_risk_gives_ordered_groups_and_beats_useless_clinical_data(monke
     clinical = pd.DataFrame({"ward": ["rare", None, *"ab" * 59], "id": survival.index})
     tables = risk_tables(views, survival.iloc[5:], clinical.set_axis(survival.index), 99)
     scores = tables["concordance"].set_index("model")
-    assert scores.at["views", "concordance"] > 0.65 > 0.58 > scores.at["clinical", "concordance"]
-    assert scores.at["both", "concordance"] > 0.65
-    assert scores.at["clinical", "note"] == "Cox model of ward"
-    assert scores.at["views", "p_permutation"] == tables["tests"].at[0, "p_permutation"] == 0.01
+    assert scores.at["views", "concordance"] > 0.6 > 0.58 > scores.at["clinical", "concordance"]
+    assert scores.at["both", "concordance"] > 0.6
+    assert scores.at["clinical", "variables"] == "ward" and scores.at["views", "informative"]
+    assert (
+        scores.at["views", "p_permutation"] <= 0.02
+        and tables["tests"].at[0, "p_permutation"] <= 0.02
+    )
     medians = tables["survival_summary"].set_index("cluster")["median"]
     assert medians["Low"] > medians["Medium"] > medians["High"]
     found = tables["groups"]
@@ -89,3 +93,11 @@ def test_too_few_events_are_not_estimable():
     tables = risk_tables(views, survival.assign(event=np.arange(120) < 9))
     assert tables["concordance"].at[0, "note"].startswith("not estimable")
     assert tables["groups"].empty
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_a_leaky_design_is_not_credited_to_the_measurements(design, monkeypatch):
+    monkeypatch.setattr(groups, "REPEATS", 1)
+    noise = pd.DataFrame(verdict(design, seed, 0, permutations=39) for seed in range(4))
+    assert noise["informative"].sum() <= 1 and noise["concordance"].mean() < 0.57
+    assert verdict(design, 0, 1, permutations=39)["informative"]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from omigraph.statistics.hypotheses import NotTestable, Outcome, chi_square, kruskal, logrank
 from omigraph.statistics.permutation import affordable_cap
-from omigraph.statistics.variables import by_sample, followed, is_numeric, outcomes
+from omigraph.statistics.variables import by_sample, followed, is_numeric, known_outcomes
 
 ALPHA = 0.05
 SIDE_PERMUTATIONS = 10_000  # For tests that only accompany the main ones.
@@ -79,7 +79,7 @@ def tested_variables(
     """Each variable's name, its test, and its columns for the clustered samples that have it."""
     found = []
     if survival is not None:
-        known = outcomes(survival, clusters.index)
+        known = known_outcomes(survival, clusters.index)
         found.append(("survival", "logrank", [known["time"], known["event"]]))
     for name, variable in [] if clinical is None else by_sample(clinical, clusters.index).items():
         numeric = is_numeric(variable)

@@ -61,6 +61,17 @@ def kaplan_meier(
     return {name: joined[name][columns] for name, columns in COLUMNS.items()}
 
 
+def level_curves(levels: pd.DataFrame, survival: pd.DataFrame | None) -> pd.DataFrame:
+    """The curves of each level of a tree, which has a column of clusters for each."""
+    columns, parts, known = ["k", *COLUMNS["survival_curves"]], [], {}
+    for _, clusters in levels.items():
+        for cluster, members in followed(clusters, survival).groupby("cluster"):
+            if (key := tuple(members.index)) not in known:  # Most clusters recur on many levels.
+                known[key] = _thinned(_curve(members))
+            parts.append(known[key].assign(k=clusters.nunique(), cluster=cluster))
+    return pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
+
+
 def risk_sets(
     time: np.ndarray, event: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import ndtr
 
+from omigraph.statistics.exact import false_discovery_rate, fisher
 from omigraph.statistics.variables import is_numeric
 from omigraph.subtype.agreement import adjusted_mutual_information, adjusted_rand, contingency
 
@@ -29,23 +30,23 @@ def enrichment(clusters: pd.Series, variables: pd.DataFrame, role: str) -> pd.Da
     if not parts:
         return pd.DataFrame(columns=COLUMNS)
     table = pd.concat(parts, ignore_index=True).reindex(columns=COLUMNS)
-    return table.assign(fdr=stats.false_discovery_control(table["p"])).astype({"count": "Int64"})
+    return table.assign(fdr=false_discovery_rate(table["p"])).astype({"count": "Int64"})
 
 
 def _counts(groups: pd.Series, levels: pd.Series) -> pd.DataFrame:
     text = levels.to_numpy(str)
     counts, n = contingency(text, groups.to_numpy()), len(text)
-    totals, sizes = np.broadcast_arrays(counts.sum(axis=1)[:, None], counts.sum(axis=0))
-    chance = stats.hypergeom(n, totals.ravel(), sizes.ravel())
-    count = counts.ravel()
+    margins = np.broadcast_arrays(counts, counts.sum(axis=1)[:, None], counts.sum(axis=0))
+    count, totals, sizes = (margin.ravel() for margin in margins)
+    expected = totals * sizes / n
     cells = pd.MultiIndex.from_product([np.unique(text), np.unique(groups)])
     return cells.to_frame(index=False, name=["level", "cluster"]).assign(
-        samples=sizes.ravel(),
+        samples=sizes,
         count=count,
-        share=count / sizes.ravel(),
-        expected=chance.mean(),
-        residual=(count - chance.mean()) / chance.std(),
-        p=np.minimum(2 * np.minimum(chance.cdf(count), chance.sf(count - 1)), 1),
+        share=count / sizes,
+        expected=expected,
+        residual=(count - expected) / np.sqrt(expected * (1 - totals / n) * (n - sizes) / (n - 1)),
+        p=fisher(count, sizes, totals, n),
     )
 
 
@@ -56,7 +57,7 @@ def _ranks(groups: pd.Series, values: pd.Series) -> pd.DataFrame:
     z = (ranks.groupby(groups).mean() - ranks.mean()) / spread
     quartiles = by_cluster.quantile([0.25, 0.5, 0.75]).unstack()
     table = quartiles.set_axis(["q1", "median", "q3"], axis=1)
-    return table.assign(samples=sizes, residual=z, p=2 * stats.norm.sf(z.abs())).reset_index(
+    return table.assign(samples=sizes, residual=z, p=2 * ndtr(-z.abs())).reset_index(
         names="cluster"
     )
 

@@ -1,20 +1,38 @@
-"""The result tables that set a cohort's groups against its sheet.
+"""The result tables that set a cohort's groups against its sheet."""
 
-`roles` lists the sheet's columns by use: `label`, `known`, `clinical`, `adjust_for`, `regressed`.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import pandas as pd
 
 from omigraph.core.storage import read_table
 from omigraph.reading.annotations import survival, variables
-from omigraph.statistics.association import COLUMNS, SIDE_PERMUTATIONS, cluster_tests
-from omigraph.statistics.curves import kaplan_meier
+from omigraph.statistics.association import (
+    COLUMNS,
+    SIDE_PERMUTATIONS,
+    cluster_tests,
+    pairwise_logrank,
+)
+from omigraph.statistics.curves import kaplan_meier, level_curves
 from omigraph.statistics.enrichment import agreement, enrichment
 from omigraph.statistics.hazards import cox_models
+from omigraph.statistics.levels import level_tests
+from omigraph.statistics.table_one import table_one
 
-Roles = Mapping[str, Sequence[str]]
+
+@dataclass(frozen=True)
+class Roles:
+    """The sheet's columns by what they are for, and the fixed `times` of survival in its `unit`."""
+
+    label: str | None = None
+    group: str | None = None
+    known: tuple[str, ...] = ()
+    clinical: tuple[str, ...] = ()
+    regressed: tuple[str, ...] = ()
+    adjust_for: tuple[str, ...] = ()
+    endpoints: tuple[str, ...] = ()
+    times: tuple[float, ...] = ()
+    unit: str | None = None
 
 
 def load_clusters(path: str) -> pd.Series:
@@ -23,30 +41,72 @@ def load_clusters(path: str) -> pd.Series:
 
 
 def evaluate(
-    clusters: pd.Series, sheet: pd.DataFrame, roles: Roles, cap: int | None, seed: int
+    clusters: pd.Series,
+    sheet: pd.DataFrame,
+    roles: Roles,
+    cap: int | None,
+    seed: int,
+    names: Mapping[int, str] | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """Tests, survival curves, hazard ratios, enrichment, and agreement with known labels."""
-    outcome, clinical = survival(sheet), variables(sheet, roles["clinical"])
-    known = variables(sheet, roles["known"])
+    """Tests, survival, Table 1, enrichment, and agreement with known labels.
+
+    A further endpoint's tables are named `endpoints/<name>/<table>`.
+    """
+    clinical, known = variables(sheet, roles.clinical), variables(sheet, roles.known)
+
+    def against(
+        outcome: pd.DataFrame | None, others: pd.DataFrame | None
+    ) -> dict[str, pd.DataFrame]:
+        return {
+            "tests": cluster_tests(clusters, outcome, others, cap, seed),
+            **kaplan_meier(clusters, outcome, roles.times, roles.unit),
+            **cox_models(clusters, outcome, variables(sheet, roles.adjust_for), seed),
+            "pairwise_survival": pairwise_logrank(clusters, outcome, seed),
+        }
+
+    tables = against(survival(sheet), clinical)
+    for endpoint in roles.endpoints:
+        own = against(survival(sheet, endpoint), None)
+        own["tests"]["variable"] = endpoint
+        tables |= {f"endpoints/{endpoint}/{name}": table for name, table in own.items()}
     others = known.drop(columns=clinical.columns, errors="ignore")
-    parts = [
-        enrichment(clusters, clinical, "clinical"),
-        enrichment(clusters, others, "known label"),
-    ]
-    return {
-        "tests": cluster_tests(clusters, outcome, clinical, cap, seed),
-        **kaplan_meier(clusters, outcome),
-        **cox_models(clusters, outcome, variables(sheet, roles["adjust_for"]), seed),
-        "enrichment": pd.concat([part for part in parts if len(part)] or parts),
+    parts = enrichment(clusters, clinical, "clinical"), enrichment(clusters, others, "known label")
+    return tables | {
+        "table1": characteristics(clusters, sheet, roles, tables["tests"], names),
+        "enrichment": pd.concat([part for part in parts if len(part)] or parts, ignore_index=True),
         "agreement": agreement(clusters, known),
     }
+
+
+def evaluate_levels(
+    levels: pd.DataFrame, sheet: pd.DataFrame, roles: Roles, seed: int
+) -> dict[str, pd.DataFrame]:
+    """The tests and the survival curves of every level of a tree."""
+    clinical = variables(sheet, roles.clinical)
+    return {
+        "level_tests": level_tests(levels, survival(sheet), clinical, seed=seed),
+        "level_curves": level_curves(levels, survival(sheet)),
+    }
+
+
+def characteristics(
+    groups: pd.Series,
+    sheet: pd.DataFrame,
+    roles: Roles,
+    tests: pd.DataFrame,
+    names: Mapping[int, str] | None = None,
+) -> pd.DataFrame:
+    """Table 1 of the clinical variables, the covariates and the known labels."""
+    columns = (*roles.clinical, *roles.adjust_for, *roles.regressed, *roles.known)
+    own = groups.name if groups.name == roles.label else None
+    return table_one(groups, variables(sheet, (c for c in columns if c != own)), tests, names)
 
 
 def single_view_tests(
     single_views: pd.DataFrame, sheet: pd.DataFrame, roles: Roles, seed: int
 ) -> pd.DataFrame:
     """The tests of each view's own clusters."""
-    against = survival(sheet), variables(sheet, roles["clinical"]), SIDE_PERMUTATIONS, seed
+    against = survival(sheet), variables(sheet, roles.clinical), SIDE_PERMUTATIONS, seed
     tables = [
         cluster_tests(rows.set_index("sample")["cluster"], *against).assign(view=view)
         for view, rows in single_views.groupby("view")
@@ -57,8 +117,7 @@ def single_view_tests(
 
 def label_associations(sheet: pd.DataFrame, roles: Roles, seed: int) -> pd.DataFrame:
     """Whether the label's classes differ in the clinical and the removed variables."""
-    for label in roles["label"]:
-        names = [name for name in (*roles["regressed"], *roles["clinical"]) if name != label]
-        classes, others = sheet[label].dropna(), variables(sheet, names)
-        return cluster_tests(classes, None, others, SIDE_PERMUTATIONS, seed)
-    return pd.DataFrame(columns=COLUMNS)
+    if roles.label is None:
+        return pd.DataFrame(columns=COLUMNS)
+    names = [name for name in (*roles.regressed, *roles.clinical) if name != roles.label]
+    return cluster_tests(sheet[roles.label], None, variables(sheet, names), SIDE_PERMUTATIONS, seed)

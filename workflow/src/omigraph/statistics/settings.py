@@ -16,7 +16,11 @@ class StatisticsSettings:
         "samples, 100,000 up to 10,000 samples, and 20,000 beyond.",
         minimum=100,
     )
-    markers: int = setting(50, "How many marker features to list per subtype and view.", minimum=1)
+    markers: int = setting(
+        25_000,
+        "The most features to list per group and view, best first. All are tested.",
+        minimum=1,
+    )
     risk_permutations: int = setting(
         999,
         "How often the task `risk` repeats all of its fits on permuted survival.",

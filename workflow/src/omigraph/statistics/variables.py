@@ -27,7 +27,7 @@ def by_sample(table: pd.DataFrame, samples: pd.Index) -> pd.DataFrame:
     return table.astype(types).reindex(samples)
 
 
-def outcomes(survival: pd.DataFrame, samples: pd.Index) -> pd.DataFrame:
+def known_outcomes(survival: pd.DataFrame, samples: pd.Index) -> pd.DataFrame:
     """`time` and `event` as floats, for those of `samples` that have both."""
     if not {"time", "event"} <= set(survival):
         raise InputError(
@@ -49,5 +49,5 @@ def followed(clusters: pd.Series, survival: pd.DataFrame | None) -> pd.DataFrame
     """`cluster`, `time` and `event` of the clustered samples whose survival is known."""
     if survival is None:
         return pd.DataFrame(columns=["cluster", "time", "event"])
-    known = outcomes(survival, clusters.dropna().index)
+    known = known_outcomes(survival, clusters.dropna().index)
     return known.assign(cluster=clusters[known.index])

@@ -1,72 +1,127 @@
-"""The jobs that set subtypes against outcomes, variables and features, and learn risk groups."""
+"""The jobs that set groups against outcomes, variables and features, and learn risk groups."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from omigraph.pipeline.job import Job
-from omigraph.pipeline.project import DatasetConfig
-from omigraph.results.statistics import MEANING, RISK, SAMPLES, TESTS
+from omigraph.pipeline.plans.subtype import fitted_tables, named_tables
+from omigraph.pipeline.project import Cohort, DatasetConfig
+from omigraph.reading.formats import format_of
+from omigraph.results import statistics as tables
+from omigraph.results.classify import ANALYSED
 from omigraph.results.subtype import CLUSTERS
+from omigraph.subtype.methods import METHODS
 
 
 def jobs(dataset: DatasetConfig) -> Iterator[Job]:
     own, settings = dataset.cohort, dataset.settings.statistics
     inputs = {"views": list(dataset.per_view("prepared/top").values()), "sheet": own.sheet()}
-    params = {"roles": _roles(dataset), "seed": dataset.settings.seed}
+    seed, methods = dataset.settings.seed, dataset.settings.subtype.methods
+    methods = methods if "subtype" in dataset.tasks else ()
     if dataset.tasks:
-        yield Job(
-            "statistics.describe_samples",
-            own,
-            inputs=inputs,
-            params=params,
-            outputs=SAMPLES.paths(own.folder),
-            memory={"cells": 8},
-            time={"cells": 0.05},
-            local=own.small,
-        )
+        yield _describing(dataset, methods, inputs)
     if "risk" in dataset.tasks:
         yield Job(
             "statistics.risk",
             own,
             inputs=inputs,
-            params={**params, "permutations": settings.risk_permutations},
-            outputs=RISK.paths(own.folder),
+            params={"roles": _roles(own), "permutations": settings.risk_permutations, "seed": seed},
+            outputs=tables.RISK.paths(own.folder),
             memory={"cells": 8, "samples": 60 * settings.risk_permutations},
             time={"cells": 0.1, "samples": 30 * settings.risk_permutations},
         )
-    for method in dataset.settings.subtype.methods if "subtype" in dataset.tasks else ():
-        found = CLUSTERS.paths(own.folder, method)
+    if methods and (new := dataset.new_cohort):
+        assigned = {method: CLUSTERS.paths(new.folder, method)["clusters"] for method in methods}
         yield Job(
-            "statistics.describe_subtypes",
-            own,
-            method,
-            inputs={**inputs, **{name: found[name] for name in ("clusters", "single_views")}},
-            params={**params, "cap": settings.permutations, "n_markers": settings.markers},
-            outputs=TESTS.paths(own.folder, method) | MEANING.paths(own.folder, method),
-            memory={"cells": 6, "samples": 5e3},
-            time={"cells": 0.02, "samples": 10e3},
+            "statistics.evaluate_subtypes",
+            new,
+            inputs={"assigned": assigned, "sheet": new.sheet()},
+            params=_testing(dataset, new),
+            outputs=_by_path(new, *(paths for m in methods for paths in _tests(new, m))),
+            memory={"samples": 5e3},
+            time={"samples": 5e3 * len(methods)},
+            local=new.small,
         )
-        if new := dataset.new_cohort:
-            assigned = CLUSTERS.paths(new.folder, method)["clusters"]
-            yield Job(
-                "statistics.evaluate_subtypes",
-                new,
-                method,
-                inputs={"clusters": assigned, "sheet": new.sheet()},
-                params={**params, "cap": settings.permutations},
-                outputs=TESTS.paths(new.folder, method),
-                memory={"samples": 5e3},
-                time={"samples": 5e3},
-            )
 
 
-def _roles(dataset: DatasetConfig) -> dict[str, list[str]]:
-    """The sheet's columns by what they are for."""
-    keys = dataset.cohort.keys
+def _roles(cohort: Cohort) -> dict[str, Any]:
+    """The fields of `Roles`: the sheet's columns by what they are for."""
+    keys, survival = cohort.keys, cohort.keys.get("survival") or {}
     label = [keys["label"]] if keys.get("label") else []
     return {
-        "label": label,
+        "label": keys.get("label"),
+        "group": keys.get("group"),
         "known": list(dict.fromkeys([*keys["known_labels"], *label])),
         "clinical": list(keys["clinical"]),
-        "adjust_for": (keys.get("survival") or {}).get("adjust_for", []),
         "regressed": list(keys["regress_out"]),
+        "endpoints": sorted(keys.get("endpoints") or ()),
+        **{key: survival[key] for key in ("adjust_for", "times", "unit") if key in survival},
     }
+
+
+def _describing(dataset: DatasetConfig, methods: tuple[str, ...], inputs: dict[str, Any]) -> Job:
+    own, views = dataset.cohort, dataset.keys["views"].values()
+    images = any(format_of(view) == "images" for view in views)
+    needs = ["", *["gene sets"] * any("gene_sets" in view for view in views), *["images"] * images]
+    outputs, fitted = [tables.SAMPLES.paths(own.folder)], {}
+    for method in methods:
+        written = [tables.CHECKS, *(tables.MEANING[need] for need in needs)]
+        written += [tables.LEVEL_TESTS] * METHODS[method].tree
+        outputs += [group.paths(own.folder, method) for group in written]
+        outputs += [*_tests(own, method), named_tables(dataset, method)]
+        read = {"single_views", "levels", *named_tables(dataset, method)}
+        found = fitted_tables(dataset, method)
+        fitted |= {f"{method}/{name}": path for name, path in found.items() if name in read}
+    if classes := "classify" in dataset.tasks:
+        written = [tables.CLASS_TABLE, *(tables.CLASS_MEANING[need] for need in needs)]
+        outputs += [group.paths(own.folder) for group in written]
+        if images and "regions" in (classify := dataset.settings.classify).analyses:
+            ranked = ANALYSED["regions"].paths(own.folder, classify.methods[0])
+            inputs = {**inputs, "regions": ranked["regions"]}
+    groupings = len(methods) + classes
+    return Job(
+        "statistics.statistics",
+        own,
+        inputs={**inputs, "raw": own.raw, "alignment": own.alignment, "fitted": fitted},
+        params={
+            **_testing(dataset, own),
+            "options": _options(dataset),
+            "classes": classes,
+            "n_markers": dataset.settings.statistics.markers,
+        },
+        outputs=_by_path(own, *outputs),
+        folders={"maps": f"{own.folder}/maps"} if images else {},
+        memory={"raw": 12, "cells": 6, "samples": 5e3},
+        time={"raw": 0.06 * groupings, "cells": 0.05, "samples": 10e3 * groupings},
+    )
+
+
+def _testing(dataset: DatasetConfig, cohort: Cohort) -> dict[str, Any]:
+    settings = dataset.settings
+    names = {str(number): name for number, name in settings.subtype.names.items()}
+    cap = settings.statistics.permutations
+    methods = list(settings.subtype.methods) if "subtype" in dataset.tasks else []
+    own = {"methods": methods, "names": names, "cap": cap, "seed": settings.seed}
+    return {"roles": _roles(cohort), **own}
+
+
+def _tests(cohort: Cohort, method: str) -> Iterator[dict[str, str]]:
+    yield tables.VARIABLES.paths(cohort.folder, method)
+    for folder in ("", *(f"/endpoints/{name}" for name in _roles(cohort)["endpoints"])):
+        yield tables.SURVIVAL.paths(cohort.folder, method + folder)
+
+
+def _options(dataset: DatasetConfig) -> dict[str, dict[str, Any]]:
+    """A view's own `regress_out` replaces its dataset's."""
+    read = ("transform", "max_missing", "min_call_rate", "min_maf", "regress_out", "weight")
+    shared = {"regress_out": list(dataset.keys["regress_out"])}
+    return {
+        name: shared | {key: view[key] for key in read if key in view}
+        for name, view in dataset.keys["views"].items()
+    }
+
+
+def _by_path(cohort: Cohort, *groups: Mapping[str, str]) -> dict[str, str]:
+    """Outputs are named by their place in the cohort's folder, such as `subtype/nemo/tests`."""
+    paths = (path for group in groups for path in group.values())
+    return {path.removeprefix(f"{cohort.folder}/").removesuffix(".tsv"): path for path in paths}

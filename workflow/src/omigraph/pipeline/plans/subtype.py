@@ -8,6 +8,9 @@ from omigraph.pipeline.project import DatasetConfig
 from omigraph.results.subtype import CLUSTERS, STRUCTURE
 from omigraph.subtype.methods import METHODS
 
+# The tables with a `cluster` column. A later job adds `subtype.names`, so that those refit nothing.
+NAMED = ("clusters", "stability", "stability_samples", "tree")
+
 
 def jobs(dataset: DatasetConfig) -> Iterator[Job]:
     if "subtype" not in dataset.tasks:
@@ -32,8 +35,23 @@ def jobs(dataset: DatasetConfig) -> Iterator[Job]:
             method,
             inputs={"views": list(dataset.per_view("prepared/top").values())},
             params={"method": method, "settings": own, "seed": dataset.settings.seed},
-            outputs=CLUSTERS.paths(dataset.folder, method),
+            outputs=fitted_tables(dataset, method),
             modules=[entry.module],
             memory={"cells": 16, "samples": 20e3, "pairs": 64 * entry.dense},
             time={"cells": 0.1 * fits, "pairs": fits * entry.dense * (50 if entry.costly else 2)},
         )
+
+
+def fitted_tables(dataset: DatasetConfig, method: str) -> dict[str, str]:
+    """Where the method's job writes each of its tables."""
+    work = f"{dataset.folder}/work/subtype/{method}"
+    return _tables(dataset, method) | {n: f"{work}/{n}.tsv" for n in named_tables(dataset, method)}
+
+
+def named_tables(dataset: DatasetConfig, method: str) -> dict[str, str]:
+    """Where those of them that take the subtypes' names end up."""
+    return {name: path for name, path in _tables(dataset, method).items() if name in NAMED}
+
+
+def _tables(dataset: DatasetConfig, method: str) -> dict[str, str]:
+    return CLUSTERS.paths(dataset.folder, method)

@@ -1,55 +1,154 @@
-"""Setting subtypes against outcomes, variables and features, and learning risk groups."""
+"""Setting subtypes and classes against outcomes, variables and features; learning risk groups."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from omigraph.core.storage import read_table
-from omigraph.preprocessing.prepared import load_views
+from omigraph.data.dataset import Dataset
+from omigraph.preprocessing.prepared import Prepared, load_views
 from omigraph.reading.annotations import load_sheet, survival, variables
+from omigraph.reading.cohort import load_view
 from omigraph.reading.sheet import candidate_confounders
 from omigraph.statistics import evaluation
 from omigraph.statistics.confounding import confounding
 from omigraph.statistics.evaluation import Roles, load_clusters
-from omigraph.statistics.markers import markers
+from omigraph.statistics.meaning.brain import accuracy_maps
+from omigraph.statistics.meaning.description import Describer, Description
+from omigraph.statistics.names import named
+from omigraph.statistics.profiles import profiles
 from omigraph.statistics.sample_map import sample_map
 
-Results = dict[str, pd.DataFrame]
+Tables = dict[str, pd.DataFrame]
+Results = Iterator[tuple[str, pd.DataFrame]]
 
 
-def describe_samples(views: list[str], sheet: str, roles: Roles, seed: int) -> Results:
-    associations = evaluation.label_associations(load_sheet(sheet), roles, seed)
-    return {"map": sample_map(load_views(views)), "associations": associations}
-
-
-def evaluate_subtypes(
-    clusters: str, sheet: str, roles: Roles, cap: int | None, seed: int
-) -> Results:
-    return evaluation.evaluate(load_clusters(clusters), load_sheet(sheet), roles, cap, seed)
-
-
-def describe_subtypes(
+def statistics(
     views: list[str],
+    raw: Mapping[str, str],
+    alignment: str,
     sheet: str,
-    clusters: str,
-    single_views: str,
+    fitted: Mapping[str, str],
+    options: Mapping[str, Mapping[str, Any]],
     roles: Roles,
+    methods: list[str],
+    classes: bool,
+    names: Mapping[str, str],
     cap: int | None,
     n_markers: int,
     seed: int,
+    outputs: Mapping[str, str],
+    regions: str | None = None,
+    maps: Path | None = None,
 ) -> Results:
-    found, table, prepared = load_clusters(clusters), load_sheet(sheet), load_views(views)
-    kinds = candidate_confounders(table.columns, roles["regressed"])
-    alone = read_table(single_views)
+    """`fitted` holds the subtypes' own tables as `method/name`; some are published from here."""
+    table, prepared = load_sheet(sheet), load_views(views)
+    associations = evaluation.label_associations(table, roles, seed)
+    yield from {"qc/map": sample_map(prepared), "qc/associations": associations}.items()
+    if not methods and not classes:
+        return
+    data = Dataset([load_view(path, alignment) for path in raw.values()], table, options)
+    describe = Describer(data, n_markers)
+    for method, own_names in zip(methods, _names(methods, names), strict=True):
+        paths = {
+            key.split("/")[1]: at for key, at in fitted.items() if key.startswith(f"{method}/")
+        }
+        found = {name: read_table(path) for name, path in paths.items()}
+        clusters = load_clusters(paths["clusters"])
+        found |= evaluation.evaluate(clusters, table, roles, cap, seed, own_names)
+        found |= _stored(describe(clusters), maps, method)
+        found |= _checks(clusters, found, table, prepared, roles, seed)
+        named_tables = {name: named(own, own_names) for name, own in found.items()}
+        yield from _declared(
+            f"subtype/{method}", named_tables | _levels(found, table, roles, seed), outputs
+        )
+    if classes:
+        labels = table[roles.label].dropna()
+        described = describe(labels, clustered=False)
+        ranked = accuracy_maps(data.matrices, read_table(regions)) if regions else {}
+        for view, image in ranked.items():
+            listed, file = described.tables["brain_maps"], f"{view}-accuracy-rank.nii.gz"
+            listed.loc[len(listed)] = {"view": view, "content": "accuracy rank", "file": file}
+            described.maps[file] = image
+        found = _stored(described, maps, "classes")
+        found = {name: own.rename(columns={"cluster": "class"}) for name, own in found.items()}
+        found["table1"] = evaluation.characteristics(labels, table, roles, associations)
+        yield from _declared("classify", found, outputs)
+
+
+def evaluate_subtypes(
+    assigned: Mapping[str, str],
+    sheet: str,
+    roles: Roles,
+    names: Mapping[str, str],
+    cap: int | None,
+    seed: int,
+    methods: list[str],
+) -> Results:
+    table = load_sheet(sheet)
+    for method, own_names in zip(methods, _names(methods, names), strict=True):
+        clusters = load_clusters(assigned[method])
+        for name, found in evaluation.evaluate(
+            clusters, table, roles, cap, seed, own_names
+        ).items():
+            yield f"subtype/{method}/{name}", named(found, own_names)
+
+
+def risk(views: list[str], sheet: str, roles: Roles, permutations: int, seed: int) -> Tables:
+    from omigraph.classify.validation.design import Design  # slow to import
+    from omigraph.statistics.risk.groups import risk_tables
+
+    table, prepared = load_sheet(sheet), load_views(views)
+    clinical = variables(table, roles.adjust_for or roles.clinical)
+    design = Design.of(prepared, table, table[roles.group] if roles.group else None)
+    fixed = roles.times, roles.unit
+    return risk_tables(prepared, survival(table), clinical, permutations, seed, design, *fixed)
+
+
+def _names(methods: list[str], names: Mapping[str, str]) -> list[dict[int, str]]:
+    """The names are the first method's: another's cluster 1 is another group."""
+    own = {int(number): name for number, name in names.items()}
+    return [own if method == methods[0] else {} for method in methods]
+
+
+def _checks(
+    clusters: pd.Series,
+    found: Tables,
+    sheet: pd.DataFrame,
+    views: list[Prepared],
+    roles: Roles,
+    seed: int,
+) -> Tables:
+    kinds = candidate_confounders(sheet.columns, roles.regressed)
     return {
-        **evaluation.evaluate(found, table, roles, cap, seed),
-        **markers(found, prepared, n_markers),
-        "confounding": confounding(found, table, kinds, prepared, seed),
-        "single_view_tests": evaluation.single_view_tests(alone, table, roles, seed),
+        "profiles": profiles(clusters, found),
+        "confounding": confounding(clusters, sheet, kinds, views, seed),
+        "single_view_tests": evaluation.single_view_tests(
+            found["single_views"], sheet, roles, seed
+        ),
     }
 
 
-def risk(views: list[str], sheet: str, roles: Roles, permutations: int, seed: int) -> Results:
-    from omigraph.statistics.risk.groups import risk_tables  # slow to import
+def _levels(found: Tables, sheet: pd.DataFrame, roles: Roles, seed: int) -> Tables:
+    if "levels" not in found:
+        return {}
+    return evaluation.evaluate_levels(found["levels"].set_index("sample"), sheet, roles, seed)
 
-    table = load_sheet(sheet)
-    clinical = variables(table, roles["adjust_for"] or roles["clinical"])
-    return risk_tables(load_views(views), survival(table), clinical, permutations, seed)
+
+def _stored(description: Description, maps: Path | None, whose: str) -> Tables:
+    """Write the images. In the tables, their files are named from the dataset's folder."""
+    for file, image in description.maps.items():
+        assert maps is not None
+        image.to_filename(maps / f"{whose}-{file}")
+    listed = description.tables["brain_maps"]
+    files = [f"maps/{whose}-{file}" for file in listed["file"]]
+    return {**description.tables, "brain_maps": listed.assign(file=files)}
+
+
+def _declared(folder: str, tables: Tables, outputs: Mapping[str, str]) -> Results:
+    """Less the tables that the job only read, and those of analyses that the dataset lacks."""
+    return (
+        (key, table) for name, table in tables.items() if (key := f"{folder}/{name}") in outputs
+    )

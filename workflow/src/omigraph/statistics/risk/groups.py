@@ -2,26 +2,33 @@
 
 Out-of-fold groups depend on each other's outcomes, so the usual log-rank p-value is not valid for
 them. Both p-values here repeat every fit on permuted outcomes.
+
+The measurements are credited only with what they add to the design. In each fold the features lose
+their fit to it; duplicates and small blocks stay in one fold; and outcomes are permuted among
+samples of the same design, a block at a time.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
+from omigraph.classify.splits import Split, cross_validation, shuffled_rows
+from omigraph.classify.validation.design import Design
 from omigraph.core.parallel import progress, thread_map
 from omigraph.core.randomness import generator
-from omigraph.preprocessing.prepared import Prepared, all_samples
+from omigraph.preprocessing.prepared import Prepared
 from omigraph.statistics.association import ALPHA, cluster_tests
 from omigraph.statistics.curves import kaplan_meier
 from omigraph.statistics.hypotheses import NotTestable, logrank
 from omigraph.statistics.risk.clinical import cox_scores, usable
-from omigraph.statistics.risk.score import Outcomes, concordant_pairs, fold_scores
+from omigraph.statistics.risk.score import Outcomes, beyond_design, concordant_pairs, fold_scores
 from omigraph.statistics.sample_map import view_scores
+from omigraph.statistics.variables import by_sample, known_outcomes
 
 GROUPS = ["Low", "Medium", "High"]
 FOLDS, REPEATS, PERMUTATIONS = 10, 3, 999
@@ -29,7 +36,7 @@ LARGE = 5000  # Past this many samples, one split is precise enough.
 FEWEST_SAMPLES, FEWEST_EVENTS = 30, 10
 CONCORDANCE = [
     "model", "concordance", "sd", "samples", "events", "p_permutation", "permutations", "reached",
-    "note",
+    "informative", "variables", "folds", "repeats", "note",
 ]  # fmt: skip
 _AXES_PER_VIEW = 128
 
@@ -48,22 +55,34 @@ def risk_tables(
     clinical: pd.DataFrame | None = None,
     permutations: int = PERMUTATIONS,
     seed: int = 0,
+    design: Design | None = None,
+    times: Sequence[float] = (),
+    unit: str | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """`groups`, `concordance`, `tests` and the Kaplan-Meier tables.
+    """`groups`, `concordance`, `tests` and the Kaplan-Meier tables, at the fixed `times`.
 
-    A sample without survival gets its group from a fit to all the others.
+    Give the `design` if the views were adjusted or the samples have groups. A sample without
+    survival gets its group from a fit to all the others.
     """
-    samples = pd.Index(all_samples(views))
-    known = survival[["time", "event"]].reindex(samples).astype(float).dropna()
-    counts = {"samples": len(known), "events": int(known["event"].sum())}
+    design = design or Design.of(views)
+    samples = pd.Index(design.samples)
+    known = known_outcomes(survival, samples)
+    followed, counts = samples.isin(known.index), {"samples": len(known)}
+    counts["events"] = int(known["event"].sum())
     if counts["samples"] < FEWEST_SAMPLES or counts["events"] < FEWEST_EVENTS:
-        return _not_estimable(counts)
+        need = f"{FEWEST_SAMPLES} samples with survival and {FEWEST_EVENTS} events"
+        return _not_estimable(counts, need)
+    if not (splits := _splits(design, followed, seed)):
+        return _not_estimable(counts, "independent groups of samples to hold out")
     features = np.nan_to_num(view_scores(views, _AXES_PER_VIEW)) / np.sqrt(len(views))
-    features, followed = features.astype(np.float32), samples.isin(known.index)
-    outcomes = Outcomes.of(known, permutations, generator(seed, "risk permutations"))
-    clinical = usable((known[[]] if clinical is None else clinical).reindex(known.index))
-    validation = _validate(features[followed], outcomes, clinical, known, seed)
+    rng = generator(seed, "risk permutations")
+    ties = None if design.blocks is None else design.blocks[followed], design.strata[followed]
+    outcomes = Outcomes.of(known, [shuffled_rows(rng, *ties) for _ in range(permutations)])
+    planned = pd.DataFrame(design.matrix[followed], known.index)
+    clinical = usable(by_sample(known[[]] if clinical is None else clinical, known.index))
+    validation = _validate(features[followed], outcomes, splits, planned, clinical, known)
 
+    features = beyond_design(features, design.matrix, followed)
     scores = np.empty(len(samples))
     scores[followed] = validation.scores[0]
     others, _ = fold_scores(features[followed], features[~followed], outcomes, outcomes.places[:1])
@@ -72,11 +91,12 @@ def risk_tables(
     groups = pd.Series(pd.Categorical.from_codes(degrees.argmax(axis=1), GROUPS), samples)
     table = pd.DataFrame({"sample": samples, "group": groups.to_numpy(), "score": scores})
     table[[name.lower() for name in GROUPS]] = degrees
+    counts |= {"folds": splits[-1].fold, "repeats": splits[-1].repeat}
     return {
         "groups": table.assign(out_of_fold=followed),
-        "concordance": _concordance(validation, counts, list(clinical)),
+        "concordance": _concordance(validation, counts, design.names, list(map(str, clinical))),
         "tests": _group_test(groups, known, validation.scores, outcomes),
-        **kaplan_meier(groups, known),
+        **kaplan_meier(groups, known, times, unit),
     }
 
 
@@ -87,48 +107,64 @@ def memberships(scores: np.ndarray) -> np.ndarray:
     return np.column_stack([low, 1 - low - high, high])
 
 
+def _splits(design: Design, followed: np.ndarray, seed: int) -> list[Split]:
+    """Among the followed samples. They read no outcome, so they serve every permutation."""
+    repeats = range(1, 1 + (REPEATS if followed.sum() <= LARGE else 1))
+    splits = [
+        replace(split, train=design.untied(split.train, split.test)).among(np.flatnonzero(followed))
+        for split in cross_validation(followed - 1, FOLDS, repeats, seed, design.blocks)
+    ]
+    return splits if all(len(split.train) > 1 for split in splits) else []
+
+
 def _validate(
     features: np.ndarray,
     outcomes: Outcomes,
+    splits: list[Split],
+    design: pd.DataFrame,
     clinical: pd.DataFrame,
     survival: pd.DataFrame,
-    seed: int,
 ) -> Validation:
     """Pairs are compared within folds only: pooled scores of different fits are biased."""
-    n, repeats = len(features), REPEATS if len(features) <= LARGE else 1
-    scores = np.zeros(outcomes.places.shape, np.float32)
-    pairs = {"views": np.zeros((repeats, len(scores), 2))}
-    if len(clinical.columns):
-        pairs |= {model: np.zeros((repeats, 1, 2)) for model in ("clinical", "both")}
-    splits = product(range(repeats), range(FOLDS))
-    for repeat, fold in progress(splits, repeats * FOLDS, "folds"):
-        test = generator(seed, "risk folds", repeat).permutation(n) % FOLDS == fold
-        trained, tested = outcomes.places[:, ~test], outcomes.places[:, test]
-        held, left_out = fold_scores(features[~test], features[test], outcomes, trained)
+    repeats, scores = splits[-1].repeat, np.zeros(outcomes.places.shape, np.float32)
+    pairs = defaultdict(
+        lambda: np.zeros((repeats, 1, 2)), views=np.zeros((repeats, len(scores), 2))
+    )
+    for split in progress(splits, len(splits), "folds"):
+        train, test = split.train, split.test
+        own, tested = beyond_design(features, design.to_numpy(), train), outcomes.places[:, test]
+        held, left_out = fold_scores(own[train], own[test], outcomes, outcomes.places[:, train])
         scores[:, test] += held / repeats
-        pairs["views"][repeat] += concordant_pairs(held, outcomes, tested)
-        if len(clinical.columns):
-            both = clinical.add_prefix("clinical ").assign(views=0.0)
-            both.loc[~test, "views"], both.loc[test, "views"] = left_out, held[0]
-            for model, variables in (("clinical", clinical), ("both", both)):
-                hazard = cox_scores(variables[~test], variables[test], survival)
-                pairs[model][repeat] += concordant_pairs(hazard[None], outcomes, tested[:1])
+        pairs["views"][split.repeat - 1] += concordant_pairs(held, outcomes, tested)
+        baselines = {"clinical": clinical} if clinical.size else {}
+        if baselines:
+            score = np.zeros(len(features))
+            score[train], score[test] = left_out, held[0]
+            baselines["both"] = clinical.add_prefix("clinical ").assign(views=score)
+        for model, variables in (baselines | ({"design": design} if design.size else {})).items():
+            hazard = cox_scores(variables.iloc[train], variables.iloc[test], survival)
+            pairs[model][split.repeat - 1] += concordant_pairs(hazard[None], outcomes, tested[:1])
     return Validation(scores, pairs)
 
 
-def _concordance(validation: Validation, counts: dict[str, int], names: list[str]) -> pd.DataFrame:
-    notes = {
-        "clinical": f"Cox model of {', '.join(names)}",
-        "both": "that Cox model with the views' score",
-    }
+def _concordance(
+    validation: Validation, counts: dict[str, int], design: list[str], clinical: list[str]
+) -> pd.DataFrame:
+    variables = {"design": ", ".join(design)} | dict.fromkeys(
+        ("clinical", "both"), ", ".join(clinical)
+    )
+    notes = {model: f"Cox model of {names}" for model, names in variables.items()}
+    notes["both"] = "that Cox model with the views' score"
     rows = []
     for model, pairs in validation.pairs.items():
         share = np.where(pairs[..., 1], pairs[..., 0] / np.maximum(pairs[..., 1], 1), 0.5)
         row = {"model": model, "concordance": share[:, 0].mean(), "note": notes.get(model)}
-        row["sd"] = pd.Series(share[:, 0]).std()
-        rows.append({**row, **counts, **_permuted(share.mean(axis=0))})
+        row |= {"sd": pd.Series(share[:, 0]).std(), "variables": variables.get(model)}
+        if found := _permuted(share.mean(axis=0)):
+            row["informative"] = found["p_permutation"] <= ALPHA and row["concordance"] > 0.5
+        rows.append({**row, **counts, **found})
     table = pd.DataFrame(rows, columns=CONCORDANCE)
-    return table.astype({"permutations": "Int64", "reached": "Int64"})
+    return table.astype({"permutations": "Int64", "reached": "Int64", "informative": "boolean"})
 
 
 def _group_test(
@@ -158,11 +194,10 @@ def _permuted(statistics: np.ndarray) -> dict[str, Any]:
     return {**found, "reached": reached} if drawn else {}
 
 
-def _not_estimable(counts: dict[str, int]) -> dict[str, pd.DataFrame]:
-    note = f"not estimable: needs {FEWEST_SAMPLES} samples with survival and {FEWEST_EVENTS} events"
+def _not_estimable(counts: dict[str, int], need: str) -> dict[str, pd.DataFrame]:
     nobody = pd.Series([], dtype=str)
     columns = ["sample", "group", "score", *(name.lower() for name in GROUPS), "out_of_fold"]
-    row = {"model": "views", **counts, "note": note}
+    row = {"model": "views", **counts, "informative": False, "note": f"not estimable: needs {need}"}
     return {
         "groups": pd.DataFrame(columns=columns),
         "concordance": pd.DataFrame([row], columns=CONCORDANCE),

@@ -5,6 +5,7 @@ without an n x n array. Neither they nor the folds nor the penalty depend on the
 factorisation per fold serves the real outcomes and all their permutations.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,11 +28,11 @@ class Outcomes:
     places: np.ndarray
 
     @classmethod
-    def of(cls, survival: pd.DataFrame, permutations: int, rng: np.random.Generator) -> "Outcomes":
-        """Row 0 is the real assignment."""
+    def of(cls, survival: pd.DataFrame, shuffles: Sequence[np.ndarray] = ()) -> "Outcomes":
+        """Row 0 is the real assignment. In the others, sample i has the outcome of shuffle[i]."""
         order = np.argsort(survival["time"].to_numpy(), kind="stable")
-        places = np.tile(np.argsort(order).astype(np.int32), (permutations + 1, 1))
-        rng.permuted(places[1:], axis=1, out=places[1:])
+        real = np.argsort(order).astype(np.int32)
+        places = np.array([real, *(real[rows] for rows in shuffles)])
         time, event = (survival[column].to_numpy(float)[order] for column in ("time", "event"))
         return cls(time, event > 0, places)
 
@@ -44,6 +45,15 @@ class Outcomes:
         at_risk = np.cumsum(present[:, ::-1], axis=1)[:, ::-1][:, first]
         hazard = np.cumsum(present * self.event / np.maximum(at_risk, 1), axis=1)[:, last]
         return np.take_along_axis(self.event - hazard, places, axis=1)
+
+
+def beyond_design(features: np.ndarray, design: np.ndarray, train: np.ndarray) -> np.ndarray:
+    """The features less their linear fit to the design, which the rows `train` alone decide."""
+    if not design.size:
+        return features
+    design = design - design[train].mean(axis=0)
+    centred = features - features[train].mean(axis=0)
+    return np.asarray(centred - design @ Ridge(design[train], 1e-6).coefficients(centred[train]))
 
 
 def fold_scores(

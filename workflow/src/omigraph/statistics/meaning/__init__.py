@@ -1,0 +1,1 @@
+"""What sets groups of samples apart: markers, pathways, alterations, variants and regions."""
