@@ -107,7 +107,7 @@ def fit_cox(likelihood: PartialLikelihood, penalty: float = 0.0) -> CoxFit:
 
 
 def proportional_hazards(
-    likelihood: PartialLikelihood, fit: CoxFit, blocks: Sequence[Sequence[int]]
+    likelihood: PartialLikelihood, fit: CoxFit, blocks: Sequence[np.ndarray]
 ) -> list[float]:
     """For each block of terms, the p-value of the score test that their ratios change with time.
 
@@ -119,8 +119,8 @@ def proportional_hazards(
     plain, (_, score, mixed), squared = (likelihood(fit.coefficients, clock**i) for i in range(3))
     variance = squared[2] - mixed @ np.linalg.solve(plain[2], mixed)
 
-    def p_value(block: Sequence[int]) -> float:
-        own, u = variance[np.ix_(block, block)], score[list(block)]
+    def p_value(block: np.ndarray) -> float:
+        own, u = variance[np.ix_(block, block)], score[block]
         if not len(block) or np.linalg.eigvalsh(own)[0] < 1e-10:
             return np.nan
         return float(chdtrc(len(block), u @ np.linalg.solve(own, u)))

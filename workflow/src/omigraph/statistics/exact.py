@@ -4,7 +4,9 @@ import numpy as np
 from scipy.special import gammaln
 
 
-def fisher(count: np.ndarray, size: np.ndarray, total: np.ndarray, n: np.ndarray) -> np.ndarray:
+def fisher(
+    count: np.ndarray, size: np.ndarray, total: np.ndarray, n: np.ndarray | int
+) -> np.ndarray:
     """The two-sided p that a group of `size` among `n` samples holds `count` of `total` cases.
 
     As in R, it sums all tables that are no likelier. Tests with equal margins share their work.

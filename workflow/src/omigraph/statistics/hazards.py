@@ -64,7 +64,7 @@ def cox_models(
         own = cohort.loc[known.index]
         terms = _model(own, known)
         rows += [{"model": name, **row} for row in terms]
-        summary = {"model": name, "covariates": ", ".join(map(str, known)) or None}
+        summary: dict[str, Any] = {"model": name, "covariates": ", ".join(map(str, known)) or None}
         summary |= {"samples": len(own), "events": int(own["event"].sum())}
         summary["p"] = terms[0].get("p_variable", np.nan)
         summary["note"] = terms[0].get("note") if np.isnan(summary["p"]) else None
@@ -78,7 +78,7 @@ def cox_models(
 
 def _loss(clusters: pd.Series, kept: np.ndarray, seed: int) -> dict[str, Any]:
     """Whether being left out depends on the cluster. The loss of a whole cluster always counts."""
-    found = {"left_out": int(np.sum(~kept)), "loss_follows_clusters": False}
+    found: dict[str, Any] = {"left_out": int(np.sum(~kept)), "loss_follows_clusters": False}
     try:
         p = chi_square(clusters.to_numpy(), kept, SIDE_PERMUTATIONS, seed).p_permutation
     except NotTestable:

@@ -24,6 +24,7 @@ COLUMNS = [
     "k", "variable", "test", "samples", "statistic", "df", "p_asymptotic", "p_permutation",
     "permutations", "reached", "p_adjusted", "p_any_level", "significant", "note",
 ]  # fmt: skip
+_ONE_CLUSTER = "only one cluster has data"
 _STATISTICS: dict[str, Callable[..., Statistic]] = {
     "logrank": hypotheses.logrank_statistic,
     "chi2": hypotheses.pearson_statistic,
@@ -56,9 +57,7 @@ def level_tests(
         try:
             require_half(test, len(known), len(levels))
             part = part.join(_levels(_STATISTICS[test](*columns), known, permutations, seed))
-            part["note"] = np.where(
-                part["df"].isna(), "not testable: only one cluster has data", None
-            )
+            part["note"] = part["df"].isna().map({True: f"not testable: {_ONE_CLUSTER}"})
         except NotTestable as reason:
             part["note"] = f"not testable: {reason}"
         parts += part.assign(samples=len(known)).to_dict("records")
@@ -84,7 +83,7 @@ def _levels(test: Statistic, levels: pd.DataFrame, permutations: int, seed: int)
             cuts.append((np.flatnonzero(np.diff(path)), own))
             rows[name] = {"statistic": test.observed(merged[labels], own), "df": df}
     if not rows:
-        raise NotTestable("only one cluster has data")
+        raise NotTestable(_ONE_CLUSTER)
 
     def draw(span: slice) -> np.ndarray:
         states = random_states(generator(seed, "levels", span.start), span.stop - span.start)

@@ -63,7 +63,8 @@ def _describing(dataset: DatasetConfig, methods: tuple[str, ...], inputs: dict[s
     own, views = dataset.cohort, dataset.keys["views"].values()
     images = any(format_of(view) == "images" for view in views)
     needs = ["", *["gene sets"] * any("gene_sets" in view for view in views), *["images"] * images]
-    outputs, fitted = [tables.SAMPLES.paths(own.folder)], {}
+    outputs = [tables.SAMPLES.paths(own.folder)]
+    fitted: dict[str, str] = {}
     for method in methods:
         written = [tables.CHECKS, *(tables.MEANING[need] for need in needs)]
         written += [tables.LEVEL_TESTS] * METHODS[method].tree

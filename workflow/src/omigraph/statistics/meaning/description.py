@@ -46,7 +46,9 @@ class Describer:
 
     def __call__(self, groups: pd.Series, clustered: bool = True) -> Description:
         """`groups` is indexed by sample id. They are `clustered` if the views made them."""
-        groups, parts, maps = groups.dropna(), defaultdict(list), {}
+        parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
+        maps: dict[str, Any] = {}
+        groups = groups.dropna()
         for view in self._views:
             view = replace(view.among(groups), descriptive=view.descriptive and clustered)
             if len(view.samples) >= FEWEST_SAMPLES and groups[view.samples].nunique() > 1:
@@ -69,7 +71,7 @@ class Describer:
 
     def _of_view(self, view: Measured, groups: pd.Series) -> Description:
         name, contrast = view.view.name, view.contrast(groups)
-        tables, maps = markers.marker_tables(view, contrast, self.most_markers), {}
+        tables = markers.marker_tables(view, contrast, self.most_markers)
         if name in self._altered:
             tables |= alterations.alteration_tables(view, groups)
         else:
@@ -83,8 +85,8 @@ class Describer:
             tables["variants"] = variants.variant_table(view, contrast)
         if view.view.grid:
             regions, maps = brain.brain_tables(view, contrast)
-            tables |= regions
-        return Description(tables, maps)
+            return Description(tables | regions, maps)
+        return Description(tables, {})
 
 
 def describe_groups(
