@@ -46,10 +46,10 @@ class Workflow:
         return command
 
     def run(self, config, *arguments, cores=2, succeeds=True):
-        """Everything that the run printed."""
+        """Everything that the run printed. With `succeeds=None`, it may fail or not."""
         command = [*self.command(config, *arguments), "--cores", str(cores)]
         done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        assert (done.returncode == 0) == succeeds, done.stdout[-6000:]
+        assert succeeds in (None, done.returncode == 0), done.stdout[-6000:]
         return done.stdout
 
     def pending(self, config):

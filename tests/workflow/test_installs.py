@@ -24,7 +24,7 @@ rule all:
 
 rule genome:
     output: "genome.txt"
-    shell: "echo {config[genome]} $PYTHONPATH > {output}"
+    shell: "echo {config[genome]} ${{PYTHONPATH:-}} > {output}"
 
 rule first_fault:
     priority: 1
