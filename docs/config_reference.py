@@ -10,9 +10,9 @@ from omigraph.pipeline.schema import PER_DATASET, config_schema
 HEAD = """\
 # Configuration
 
-Pass your own file with `snakemake --cores all --configfile my.yaml`. Its datasets replace the
-demo's, and only `views` is required. Relative paths start at the working directory. An unknown key
-stops the run; a fault in a dataset's files fails only that dataset.
+Pass your own file with `omigraph run my.yaml`; `omigraph init FOLDER` drafts one. Its datasets
+replace the demo's, and only `views` is required. Relative paths start at the working directory. An
+unknown key stops the run; a fault in a dataset's files fails only that dataset.
 
 ```yaml
 datasets:

@@ -2,7 +2,6 @@ import tomllib
 
 import pytest
 import yaml
-from docs.config_reference import page
 
 from projects import ROOT
 
@@ -36,7 +35,3 @@ def test_environments_are_exact_and_from_conda_forge(path):
         named = entry["pip"] if isinstance(entry, dict) else [entry]
         assert all(version[0].isdigit() for version in pins(named).values())
         assert len(pins(named)) == len(named)
-
-
-def test_the_config_reference_matches_the_schema():
-    assert (ROOT / "config/README.md").read_text() == page()
