@@ -10,7 +10,8 @@ dependencies:
   - threadpoolctl=3.7.0
   - xopen=2.1.0
   - pip=26.2.1
-  # The VCF reader is not on conda-forge, whose bed-reader needs an older numpy.
+  # The VCF and pgen readers are not on conda-forge, whose bed-reader needs an older numpy.
   - pip:
       - bed-reader==1.3.0
       - cyvcf2==0.35.1
+      - pgenlib==0.95.1

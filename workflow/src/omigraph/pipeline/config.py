@@ -155,7 +155,8 @@ def regressed(dataset: Mapping[str, Any]) -> dict[str, Any]:
 
 def _check_columns(name: str, dataset: Mapping[str, Any]) -> None:
     survival = dataset.get("survival") or {}
-    for column in {dataset.get("label"), survival.get("time"), survival.get("event")}:
+    times = survival["time"] if isinstance(survival.get("time"), list) else [survival.get("time")]
+    for column in {dataset.get("label"), *times, survival.get("event")}:
         if column in regressed(dataset):
             raise InputError(
                 f"Config, datasets.{name}.regress_out: {column!r} is a label or an outcome, and "

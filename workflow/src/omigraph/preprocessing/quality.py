@@ -6,10 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from omigraph.core.errors import listing
+from omigraph.core.parallel import blocks
 from omigraph.data.view import MISSING_GENOTYPE, View
-from omigraph.preprocessing.filters import MAX_MISSING
+from omigraph.preprocessing.defaults import top_variance
+from omigraph.preprocessing.filters import MAX_MISSING, MIN_CALL_RATE, MIN_MAF
 from omigraph.preprocessing.prepare import screened
+from omigraph.preprocessing.scaling import Source
 from omigraph.reading.cohort import aligned_samples
+
+BLOCK_CELLS = 1_000_000
+# Counts and most measurements come close to 0. If nothing lies below this, 0 is probably a code.
+GAP_ABOVE_ZERO = 5
 
 
 def quality(
@@ -32,6 +40,7 @@ def quality(
         cause = "has no link" if view.kind == "similarity" else f"is over {limit:.0%} missing"
         for sample in view.samples[~samples]:
             reasons.setdefault(sample, []).append(f"{cause} in view {view.name!r}")
+        values, notes = _values(view)
         rows.append({
             "view": view.name,
             "kind": view.kind,
@@ -40,10 +49,15 @@ def quality(
             "features": len(view.features),
             "samples_kept": samples.sum(),
             "features_kept": features.sum(),
-            **_values(view),
+            **({} if new else _features_used(view, samples, features, settings)),
+            **values,
             "transform": settings.get("transform") or ("as in training" if new else "none"),
+            "filters": "" if new else _filters(view, settings),
+            "regressed": ", ".join(settings.get("regress_out", [])),
+            "first_samples": listing(view.samples[:3]),
+            "first_features": listing(view.features[:3]),
             "path": view.source,
-            "note": " ".join(entry["notes"]),
+            "note": " ".join([*entry["notes"], *notes]),
         })  # fmt: skip
     present = pd.DataFrame(used)
     table = pd.DataFrame(rows)
@@ -56,24 +70,63 @@ def quality(
     ), table
 
 
-def overview(dataset: str, views: pd.DataFrame, samples: pd.DataFrame) -> str:
-    """The two tables in brief, for the terminal."""
-    shown = views.assign(missing=views["missing"].map("{:.1%}".format))
-    shown = shown.drop(columns=["path", "note"]).to_string(
-        index=False, float_format="{:.4g}".format
-    )
-    notes = [f"{row.view}: {row.note}" for row in views.itertuples() if row.note]
-    counts = samples.loc[~samples["kept"], "reason"].str.split(", TCGA").str[0].value_counts()
-    lost = [f"{count:,} left out: {reason}" for reason, count in counts.items()]
-    return "\n".join([f"{dataset}: {samples['kept'].sum():,} samples", shown, *notes, *lost, ""])
-
-
-def _values(view: View) -> dict[str, float]:
-    values = np.asarray(view.values.data if view.kind == "similarity" else view.values)
-    known = values != MISSING_GENOTYPE if view.kind == "genotype" else ~np.isnan(values)
-    first = values.flat[known.argmax()] if values.size else np.nan
-    return {
-        "missing": 1 - known.mean(),
-        "minimum": values.min(where=known, initial=first),
-        "maximum": values.max(where=known, initial=first),
+def _features_used(
+    view: View, samples: np.ndarray, features: np.ndarray, settings: Mapping[str, Any]
+) -> dict[str, int]:
+    """How many the default classifier sees, and how many subtyping does. None is constant."""
+    count = features.sum()
+    if settings.get("transform") == "log_cpm":
+        source = Source(view.values, np.flatnonzero(samples), np.flatnonzero(features))
+        count = source.logged("log_cpm").expressed().sum()
+    elif view.kind != "similarity" and settings.get("transform") != "clr":
+        count = 0
+        for columns in blocks(len(features), BLOCK_CELLS // len(samples)):
+            block = _floats(view.values[samples, columns])
+            count += (features[columns] & (np.fmax.reduce(block) > np.fmin.reduce(block))).sum()
+    tops = {
+        "features_used": top_variance(settings, view.kind, off=True),
+        "features_clustered": top_variance(settings, view.kind),
     }
+    whole = view.kind == "similarity"
+    return {key: count if whole else min(count, top or count) for key, top in tops.items()}
+
+
+def _filters(view: View, settings: Mapping[str, Any]) -> str:
+    if view.kind == "similarity":
+        return ""
+    rules = [f"at most {100 * settings.get('max_missing', MAX_MISSING):g}% missing"]
+    if view.kind == "genotype":
+        rules.append(f"call rate at least {100 * settings.get('min_call_rate', MIN_CALL_RATE):g}%")
+        rules.append(f"minor allele frequency at least {100 * settings.get('min_maf', MIN_MAF):g}%")
+    return ", ".join(rules)
+
+
+def _values(view: View) -> tuple[dict[str, float], list[str]]:
+    """The shares of missing values and of zeros, the range, and a note if zeros look like gaps."""
+    values = view.values.data[:, None] if view.kind == "similarity" else view.values
+    missing = zeros = 0
+    low = high = least_positive = np.nan
+    for rows in blocks(len(values), BLOCK_CELLS // values.shape[1]):
+        block = _floats(values[rows]).ravel()
+        missing, zeros = missing + np.isnan(block).sum(), zeros + (block == 0).sum()
+        low, high = np.fmin.reduce(block, initial=low), np.fmax.reduce(block, initial=high)
+        if not least_positive < GAP_ABOVE_ZERO:
+            least_positive = np.fmin.reduce(block[block > 0], initial=least_positive)
+    size, notes = max(values.size, 1), []
+    if zeros and low == 0 and least_positive >= GAP_ABOVE_ZERO and view.kind == "continuous":
+        notes.append(
+            f"{zeros:,} of {size:,} values are 0, and the next smallest is {least_positive:,.6g}. "
+            "If 0 stands for not measured, set `missing: [0]`."
+        )
+    return {
+        "missing": missing / size,
+        "zeros": zeros / size,
+        "minimum": low,
+        "maximum": high,
+    }, notes
+
+
+def _floats(block: np.ndarray) -> np.ndarray:
+    if block.dtype == np.int8:
+        return np.where(block == MISSING_GENOTYPE, np.float32(np.nan), block)
+    return block

@@ -1,9 +1,7 @@
 """Matches the views' samples by id, never by position."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
@@ -11,45 +9,17 @@ import numpy as np
 import pandas as pd
 
 from omigraph.core.errors import InputError, listing
-from omigraph.core.storage import load_arrays
+from omigraph.reading.axes import Axes
+from omigraph.reading.columns import TEXT
+from omigraph.reading.evidence import non_samples, text_for_numbers
 from omigraph.reading.ids import Naming, loose, no_overlap, require_same_spelling, sample_type
-from omigraph.reading.matrix import DESCRIPTIVE
-from omigraph.reading.raw import MAX_SAMPLES, Raw
+from omigraph.reading.measures import refuse_decorated
+from omigraph.reading.non_features import non_features
+from omigraph.reading.raw import MAX_SAMPLES, across
 from omigraph.reading.sample_filter import filtered_out
 from omigraph.reading.sample_tables import Joined, open_tables
 
-# Among samples, these name a description of the features. Among features they may be measured.
-_POSITIONAL = re.compile(r"start|end|stop|length|pos(ition)?|total|sum|mean|average", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Axes:
-    """A stored Raw, less its values."""
-
-    name: str
-    source: str
-    kind: str
-    rows: np.ndarray
-    columns: np.ndarray
-    samples_in: str | None
-    corner: str
-    set_aside: list[str]
-    notes: list[str]
-
-    @classmethod
-    def load(cls, path: str) -> "Axes":
-        return cls(**load_arrays(path, cls.__annotations__))
-
-    @classmethod
-    def of(cls, raw: Raw) -> "Axes":
-        return cls(**{name: getattr(raw, name) for name in cls.__annotations__})
-
-    @property
-    def place(self) -> str:
-        return f"{self.source} (view {self.name!r})"
-
-    def names(self, side: str) -> list[str]:
-        return (self.rows if side == "rows" else self.columns).tolist()
+MOST_NAMED = 20
 
 
 def align(views: Sequence[Axes], cohort: Mapping[str, Any], new: bool = False) -> dict[str, Any]:
@@ -70,13 +40,26 @@ def align(views: Sequence[Axes], cohort: Mapping[str, Any], new: bool = False) -
     left_out: dict[str, str] = {}
     for view in views:
         side, notes = _side(view, keys, listed)
-        others = listed.union(*(ids for (name, _), ids in keys.items() if name != view.name))
-        notes += _check_columns(view, side, others, naming)
-        chosen, dropped = _choose(view, side, naming, notes)
+        others = set().union(*(ids for (name, _), ids in keys.items() if name != view.name))
+        _check_columns(view, side, listed | others, naming)
+        aside: dict[int, str] = {}
+        if view.plain:
+            known = listed if new else listed | others
+            if side == "columns" and known.isdisjoint(keys[view.name, side]) and not naming.tcga:
+                refuse_decorated(view, {key for key in known if key[:5].upper() != "TCGA-"})
+            own = [naming.key(name) for name in view.names(side)]
+            hint = " If the samples are in the rows, set `samples_in: rows`." * bool(notes)
+            vouched = ([key in ids for key in own] for ids in (listed, others))
+            aside, found = non_samples(view, side, *vouched, hint=hint)
+            notes += found
+        unused = non_features(view, across(side))
+        notes += _aside_notes(view, {side: aside, across(side): unused})
+        chosen, dropped = _choose(view, side, aside, naming, notes)
         left_out |= dropped
         entries[view.name] = {
             "kind": view.kind,
             "features": len(view.columns if side == "rows" else view.rows),
+            "not_features": sorted(unused),
             "samples_in": side,
             "notes": [*view.notes, *notes],
             "ids": chosen,
@@ -121,56 +104,61 @@ def _side(
         found = [side for side, ids in own.items() if wanted.intersection(map(spelled, ids))]
         if len(found) == 1:
             return found[0], []
-    if any(name.upper().startswith("TCGA-") for name in own["rows"]):
-        return "rows", []
+    for side, ids in own.items():
+        if any(name.upper().startswith("TCGA-") for name in ids):
+            return side, []
     return "columns", [
         "The ids do not show where the samples are, so they were taken from the columns. If they "
         "are in the rows, set `samples_in: rows`."
     ]
 
 
-def _check_columns(view: Axes, side: str, others: set[str], naming: Naming) -> list[str]:
+def _check_columns(view: Axes, side: str, others: set[str], naming: Naming) -> None:
     """No sample and no measurement may be lost as a name column or as a column of text."""
+    if (count := len(view.names(side))) > MAX_SAMPLES:
+        raise InputError(
+            f"{view.source} has {count:,} samples in its {side}, and the limit is "
+            f"{MAX_SAMPLES:,}. If those are features, set `samples_in`."
+        )
     if side == "columns" and naming.key(view.corner) in others - {""}:
         raise InputError(
             f"{view.source}: the first column is headed by the sample {view.corner!r}, but should "
             "hold feature names. Add such a column, or start the header with a name for it."
         )
-    for name in view.set_aside:
-        lost = naming.key(name) in others if side == "columns" else True
-        if lost and not DESCRIPTIVE.fullmatch(name):
-            raise InputError(
-                f"{view.source}: column {name!r} holds text, where numbers should be. Correct it, "
-                "or list it in `ignore_columns`. Categories need a view of their own, with "
-                "`kind: categorical`."
-            )
-    return [f"Not read as values: {listing(view.set_aside)}."] if view.set_aside else []
+    for name, reason in view.set_aside.items():
+        if reason == TEXT and (side == "rows" or naming.key(name) in others):
+            raise text_for_numbers(view, name)
+
+
+def _aside_notes(view: Axes, aside: Mapping[str, Mapping[int, str]]) -> list[str]:
+    """The rows and columns that are neither samples nor features, by reason."""
+    found: dict[str, list[str]] = {}
+    for name, reason in view.set_aside.items():
+        found.setdefault(f"Columns left out ({reason})", []).append(name)
+    for side, reasons in aside.items():
+        names = view.names(side) if reasons else []
+        for at, reason in sorted(reasons.items()):
+            found.setdefault(f"{side.title()} left out ({reason})", []).append(names[at])
+    return [f"{title}: {listing(names, MOST_NAMED)}." for title, names in found.items()]
 
 
 def _choose(
-    view: Axes, side: str, naming: Naming, notes: list[str]
+    view: Axes, side: str, aside: Mapping[int, str], naming: Naming, notes: list[str]
 ) -> tuple[dict[str, int], dict[str, str]]:
     """Each sample's position, and the reason for each id that is passed over."""
     names = view.names(side)
-    if len(names) > MAX_SAMPLES:
-        raise InputError(
-            f"{view.source} has {len(names):,} samples in its {side}, and the limit is "
-            f"{MAX_SAMPLES:,}. If those are features, set `samples_in`."
-        )
     if "" in names:
         raise InputError(
             f"{view.source}: sample {names.index('') + 1} in the {side} has no id. Give it one, "
             "or remove it."
         )
-    described = {n for n in names if DESCRIPTIVE.fullmatch(n) or _POSITIONAL.fullmatch(n)}
-    notes += [f"Not read as samples: {listing(sorted(described))}."] if described else []
-    counts = Counter(name for name in names if name not in described)
+    counts = Counter(name for at, name in enumerate(names) if at not in aside)
     if repeated := [n for n in counts if counts[n] > 1 and not (naming.tcga and sample_type(n))]:
         raise InputError(
             f"{view.source} has the sample {listing(repeated)} more than once in its {side}. Keep "
             "one of each, or give them different ids and name their subject with `group`."
         )
-    ranks = {at: naming.rank(name) for at, name in enumerate(names) if name not in described}
+    ranks = {at: naming.rank(name) for at, name in enumerate(names) if at not in aside}
     unwanted = [names[at] for at, rank in ranks.items() if rank is None]
     dropped = dict.fromkeys(unwanted, "its sample type is not in `sample_types`")
     chosen: dict[str, int] = {}

@@ -12,6 +12,7 @@ from scipy import sparse
 from omigraph.core.errors import InputError, suggestion
 from omigraph.reading.raw import Raw, require_size
 from omigraph.reading.text import reading
+from omigraph.reading.words import SYMBOL
 
 
 def read_anndata(view: Mapping[str, Any]) -> Raw:
@@ -37,11 +38,17 @@ def read_anndata(view: Mapping[str, Any]) -> Raw:
         values = values[:]
         values = values.toarray() if sparse.issparse(values) else np.asarray(values)
     values = values.astype(np.result_type(values, np.float32), copy=False)
-    return Raw(values, data.obs_names.to_numpy(str), data.var_names.to_numpy(str), "rows")
+    raw = Raw(values, data.obs_names.to_numpy(str), data.var_names.to_numpy(str), "rows")
+    if column := view.get("symbol_column", next(filter(SYMBOL.fullmatch, data.var), None)):
+        if column not in data.var:
+            raise InputError(f"{path}: `var` has no {column!r}. {suggestion(column, data.var)}")
+        raw.annotation = {"columns": {"symbol": data.var[column].to_numpy(str)}}
+    return raw
 
 
-def anndata_samples(path: str) -> pd.DataFrame:
+def anndata_samples(source: Mapping[str, Any]) -> pd.DataFrame:
     """The ids and `obs`. A MuData's modalities add their own columns."""
+    path = source["path"]
     with reading(path, "AnnData or MuData"):
         data = _opened(path)
         table = data.obs.astype(object)

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-TIME, EVENT = "survival: time", "survival: event"
-
 
 def save_sheet(sheet: pd.DataFrame, path: str | Path) -> None:
     """Tab-separated, with each column's type in a second header line."""
@@ -28,6 +26,18 @@ def variables(sheet: pd.DataFrame, columns: Iterable[str] | None) -> pd.DataFram
     return sheet[[name for name in dict.fromkeys(columns or []) if name in sheet]]
 
 
-def survival(sheet: pd.DataFrame) -> pd.DataFrame | None:
-    """`time` and `event` (1 or 0), with NaN where unknown; None if the sheet has no survival."""
-    return sheet[[TIME, EVENT]].set_axis(["time", "event"], axis=1) if TIME in sheet else None
+def outcome_columns(name: str) -> list[str]:
+    """The sheet's columns for the time and the event of `survival` or of another endpoint."""
+    return [f"{name}: time", f"{name}: event"]
+
+
+def endpoints(sheet: pd.DataFrame) -> list[str]:
+    """The names of the outcomes that the sheet has, `survival` first."""
+    names = (column.removesuffix(": event") for column in sheet if column.endswith(": event"))
+    return [name for name in names if outcome_columns(name)[0] in sheet]
+
+
+def survival(sheet: pd.DataFrame, name: str = "survival") -> pd.DataFrame | None:
+    """`time` and `event` (1 or 0), with NaN where unknown; None if the sheet lacks that outcome."""
+    columns = outcome_columns(name)
+    return sheet[columns].set_axis(["time", "event"], axis=1) if columns[0] in sheet else None

@@ -6,20 +6,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from omigraph.core.errors import InputError
+from omigraph.core.parallel import blocks
 from omigraph.core.storage import load_arrays
 from omigraph.data.view import View, distinct
+from omigraph.reading.features import gene_set_groups, symbols_of
 from omigraph.reading.ids import Naming
-from omigraph.reading.raw import Raw
+from omigraph.reading.raw import Raw, across
 
 MAX_LEVELS = 100
-# htseq-count's totals, which it writes below the genes.
-_TOTALS = (
-    "__no_feature", "__ambiguous", "__too_low_aQual", "__not_aligned", "__alignment_not_unique",
-    "N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous",
-)  # fmt: skip
+BLOCK_CELLS = 250_000
 
 
 def load_alignment(path: str | Path) -> dict[str, Any]:
@@ -37,39 +36,89 @@ def load_view(raw: str | Path, alignment: str | Path) -> View:
 
 
 def view_of(raw: Raw, alignment: Mapping[str, Any]) -> View:
-    """Samples are sorted by id, and the features that the annotation excludes are gone."""
+    """Samples are sorted by id. What is no feature, or is excluded by the annotation, is gone."""
     entry = alignment["views"][raw.name]
     samples, rows = np.array(list(entry["ids"]), str), list(entry["ids"].values())
-    in_rows = entry["samples_in"] == "rows"
-    features = raw.columns if in_rows else raw.rows
-    values = raw.values[rows] if in_rows else raw.values[:, rows].T
+    side = across(entry["samples_in"])
+    written, values = raw.names(side), raw.values if side == "columns" else raw.values.T
     if raw.kind == "similarity":
+        values, features = values[rows], np.array([*map(Naming(alignment["tcga"]).key, written)])
         if np.array_equal(raw.rows, raw.columns):
             values, features = values[:, rows], samples
-        else:
-            features = np.array([Naming(alignment["tcga"]).key(name) for name in features])
         return View(
             raw.name, samples, features, sparse.csr_array(values), "similarity", source=raw.source
         )
-    keep = ~np.isin(features, [*raw.excluded, *_TOTALS])
+    keep = ~np.isin(written, raw.excluded)
+    keep[entry["not_features"]] = False
     if not keep.any():
         raise InputError(f"{raw.source}: `annotation.exclude` leaves no feature. Loosen it.")
-    if not keep.all():
-        values, features = values[:, keep], features[keep]
-    names = distinct(np.where(features == "", "unnamed", features))
+    values, written = _gathered(values, rows, np.flatnonzero(keep)), written[keep]
+    about = {key: known[keep] for key, known in raw.annotation.get(side, {}).items()}
+    if (symbols := symbols_of(written, about)) is not None:
+        about["symbol"] = symbols
+    names, origin = np.where(written == "", "unnamed", written), np.arange(len(written))
+    if "collapse" in raw.settings:
+        names = names if symbols is None else np.where(symbols == "", names, symbols)
+        values, origin = _collapsed(
+            raw, values, np.where(names == "unnamed", distinct(names), names)
+        )
+    features = distinct(names[origin])
+    if not np.array_equal(features, names[origin]):
+        about["name"] = names
+    groups = _renamed(raw.groups, written, names if "collapse" in raw.settings else features)
     if raw.kind == "categorical":
-        values, names, origin = _indicators(raw, values, names)
-        features = features[origin]
-    groups = _renamed(raw.groups, features, names)
+        values, origin, levels = _indicators(raw, values, features)
+        features = np.char.add(np.char.add(features[origin], "="), levels)
+        groups = _renamed(raw.groups, written[origin], features)
+    about = {key: known[origin] for key, known in about.items()}
+    about |= {"level": levels} if raw.kind == "categorical" else {}
+    groups |= gene_set_groups(raw.gene_sets, features, about)
     kind: Any = "binary" if raw.kind == "categorical" else raw.kind
-    return View(raw.name, samples, names, values, kind, groups, raw.source)
+    known = about, raw.grid, raw.gene_sets, raw.measures
+    return View(raw.name, samples, features, values, kind, groups, raw.source, *known)
+
+
+def _gathered(values: np.ndarray, rows: list[int], columns: np.ndarray) -> np.ndarray:
+    """A copy of those rows and columns, made in blocks so that there is no other."""
+    part = np.empty((len(rows), len(columns)), values.dtype)
+    if values.flags.c_contiguous:
+        for block in blocks(len(rows), BLOCK_CELLS // values.shape[1]):
+            part[block] = values[rows[block]].take(columns, axis=1)
+    else:
+        for block in blocks(len(columns), BLOCK_CELLS // len(values)):
+            part[:, block] = values.T[columns[block]].take(rows, axis=1).T
+    return part
+
+
+def _collapsed(raw: Raw, values: np.ndarray, names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One column for each name, and the position of a feature that has that name."""
+    how = raw.settings["collapse"]
+    if raw.kind != "continuous" and (raw.kind, how) != ("binary", "max"):
+        raise InputError(
+            f"{raw.source}: `collapse: {how}` does not suit a {raw.kind} view. Remove it; or, for "
+            "0 and 1, use `max`."
+        )
+    codes = pd.factorize(names)[0]
+    repeated = np.flatnonzero(np.bincount(codes)[codes] > 1)
+    origin = np.unique(codes, return_index=True)[1]
+    features = pd.DataFrame(values[:, repeated].T, repeated)
+    if how == "highest_mean":
+        order = features.assign(mean=features.mean(axis=1)).sort_values(["mean", 0]).index
+        order = order[np.argsort(features.loc[order].notna().any(axis=1), kind="stable")]
+        origin[codes[order]] = order  # The last of each name stays.
+        return values[:, origin], origin
+    grouped = features.groupby(codes[repeated])
+    merged = grouped.sum(min_count=1) if how == "sum" else grouped.agg(how)
+    values = values.take(origin, axis=1)
+    values[:, merged.index] = merged.to_numpy().T
+    return values, origin
 
 
 def _indicators(
     raw: Raw, codes: np.ndarray, names: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, list[int]]:
-    """A column of 0 and 1 for each level of each feature; their names; and their features."""
-    columns, labels, origin = [], [], []
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A column of 0 and 1 for each level of each feature; their features; and their levels."""
+    columns, origin, labels = [], [], []
     for at, (name, column) in enumerate(zip(names, codes.T, strict=True)):
         levels = np.unique(column[~np.isnan(column)])
         if len(levels) > MAX_LEVELS:
@@ -78,19 +127,20 @@ def _indicators(
                 "a category. Move it to a numeric view, or list it in `ignore_columns`."
             )
         columns += [np.where(np.isnan(column), np.nan, column == level) for level in levels]
-        labels += [f"{name}={raw.levels[int(level)]}" for level in levels]
+        labels += [raw.levels[int(level)] for level in levels]
         origin += [at] * len(levels)
-    return np.array(columns, np.float32).reshape(-1, len(codes)).T, np.array(labels, str), origin
+    values = np.array(columns, np.float32).reshape(-1, len(codes)).T
+    return values, np.array(origin, int), np.array(labels, str)
 
 
 def _renamed(
     groups: dict[str, list[str]], written: np.ndarray, names: np.ndarray
 ) -> dict[str, list[str]]:
-    """The groups in terms of `names`, which are distinct where the `written` ones are not."""
+    """The groups in terms of `names`, which stand for the `written` ones."""
     spelled: dict[str, list[str]] = {}
     for old, new in zip(written.tolist(), names.tolist(), strict=True) if groups else []:
         spelled.setdefault(old, []).append(new)
     return {
-        group: [name for member in members for name in spelled.get(member, [])]
+        group: list(dict.fromkeys(name for member in members for name in spelled.get(member, [])))
         for group, members in groups.items()
     }

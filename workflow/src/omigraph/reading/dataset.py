@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from omigraph.data.dataset import OPTIONS, Dataset
-from omigraph.reading.alignment import Axes, align
+from omigraph.reading.alignment import align
+from omigraph.reading.axes import Axes
 from omigraph.reading.cohort import view_of
 from omigraph.reading.sheet import build_sheet
 from omigraph.reading.views import read_view

@@ -3,37 +3,55 @@
 Snakemake's own process uses this module, so it imports nothing heavy.
 """
 
-import glob
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+from omigraph.core.errors import InputError
+from omigraph.reading.patterns import SAMPLE, is_pattern, matching_files
 
 COMPRESSED = r"(\.(gz|bgz|bz2|xz|zst|zip))?"
 
 
 @dataclass(frozen=True)
 class Format:
-    """`reader` is `module.function` in this package. `extra` names its pip extra and conda file."""
+    """`reader` reads a view, and `frame` the table of a file that is not delimited text.
+
+    Both are `module.function` in this package. `extra` names their pip extra and conda file. An
+    `annotated` file holds a view, and its `frame` describes that view's samples.
+    """
 
     ending: str
-    reader: str
+    reader: str = "table_views.read_table"
+    frame: str = ""
     extra: str = "analysis"
     annotated: bool = False
 
 
 FORMATS = {
-    "parquet": Format(r"\.(parquet|pq)", "parquet.read_parquet"),
-    "geo": Format(r"series_matrix.*", "portals.read_geo", annotated=True),
-    "gct": Format(r"\.gct", "portals.read_gct", annotated=True),
-    "anndata": Format(r"\.h5(ad|mu)", "anndata_files.read_anndata", "anndata", annotated=True),
-    "bed": Format(r"\.bed", "genotypes.read_bed", "genotypes"),
-    "raw": Format(r"\.raw", "genotypes.read_plink_raw"),
-    "traw": Format(r"\.traw", "genotypes.read_plink_traw"),
-    "vcf": Format(r"\.(vcf|bcf)", "genotypes.read_vcf", "genotypes"),
-    "images": Format(r"\.(nii|img|hdr)", "images.read_images", "images"),
-    "table": Format("", "matrix.read_matrix"),
+    "parquet": Format(r"\.(parquet|pq)", frame="parquet.parquet_frame"),
+    "rds": Format(r"\.(rds|rda|rdata)", frame="r_files.r_frame", extra="r"),
+    "geo": Format(r"series_matrix.*", "portals.read_geo", "portals.geo_samples", annotated=True),
+    "gct": Format(r"\.gct", "portals.read_gct", "portals.gct_samples", annotated=True),
+    "anndata": Format(
+        r"\.h5(ad|mu)",
+        "anndata_files.read_anndata",
+        "anndata_files.anndata_samples",
+        "anndata",
+        annotated=True,
+    ),
+    "bed": Format(r"\.bed", "plink.read_bed", extra="genotypes"),
+    "pgen": Format(r"\.pgen", "plink.read_pgen", extra="genotypes"),
+    "raw": Format(r"\.raw", "plink.read_raw"),
+    "traw": Format(r"\.traw", "plink.read_traw"),
+    "vcf": Format(r"\.(vcf|bcf)", "vcf.read_vcf", extra="genotypes"),
+    "maf": Format(r"\.maf", "mutations.read_maf"),
+    "seg": Format(r"\.seg", "segments.read_seg"),
+    "images": Format(r"\.(nii|img|hdr)", "images.read_images", extra="images"),
+    "table": Format(""),
 }
 
 
@@ -45,30 +63,52 @@ def format_of(source: Mapping[str, Any]) -> str:
     )
 
 
-def image_files(pattern: str) -> dict[str, str]:
-    """The sample id of each file: what `{sample}` stands for, or else its name less the ending."""
-    parts = re.split(r"(\{sample\}|\*)", pattern)
-    wild = "".join("*" if n % 2 else glob.escape(part) for n, part in enumerate(parts))
-    first = parts.index("{sample}") if "{sample}" in parts else None
-    expression = "".join(
-        "(.+)" if n == first else {"{sample}": r"(?:\1)", "*": ".*"}.get(part, re.escape(part))
-        for n, part in enumerate(parts)
-    )
+def call(reader: str, source: Mapping[str, Any]) -> Any:
+    """Run a format's `reader` or `frame`. Only then is its library imported."""
+    module, function = reader.split(".")
+    try:
+        return getattr(import_module(f"omigraph.reading.{module}"), function)(source)
+    except ModuleNotFoundError as error:
+        extra = FORMATS[format_of(source)].extra.replace("analysis", "workflow")
+        raise InputError(
+            f"{source['path']}: this format needs the package {error.name}. Install omigraph with "
+            f'its extra, as in pip install ".[{extra}]", or run with --sdm conda.'
+        ) from None
+
+
+def sample_files(view: Mapping[str, Any]) -> dict[str, str]:
+    """Each file of the view's pattern, with its sample's id.
+
+    That is what `{sample}` stands for; without it, an image's name less the ending.
+    """
+    files = matching_files(view["path"])
+    if format_of(view) != "images" or SAMPLE in view["path"]:
+        return files
     ending = FORMATS["images"].ending + COMPRESSED + "$"
-    return {
-        path: match[1] if first is not None else re.sub(ending, "", Path(path).name)
-        for path in sorted(glob.glob(wild))  # noqa: PTH207 (the pattern may be absolute)
-        if (match := re.fullmatch(expression, path))
-    }
+    return {path: re.sub(ending, "", Path(path).name) for path in files}
+
+
+def require_files(view: Mapping[str, Any]) -> dict[str, str]:
+    """`sample_files`, of which there must be some."""
+    if files := sample_files(view):
+        return files
+    raise InputError(
+        f"{view['path']}: no file matches. Write the pattern with {SAMPLE} where the sample id "
+        f"stands, such as maps/{SAMPLE}.nii.gz or salmon/{SAMPLE}/quant.sf."
+    )
 
 
 def view_files(view: Mapping[str, Any]) -> list[str]:
     """Every file that reading the view opens."""
-    files = [view["path"]]
-    if format_of(view) == "bed":
-        files += [str(Path(view["path"]).with_suffix(ending)) for ending in (".bim", ".fam")]
-    if format_of(view) == "images":
-        files = list(image_files(view["path"]))
+    path, name = Path(view["path"]), format_of(view)
+    files = list(sample_files(view)) if is_pattern(view["path"]) else [view["path"]]
+    if name == "bed":
+        files += [str(path.with_suffix(ending)) for ending in (".bim", ".fam")]
+    if name == "pgen":
+        packed = path.with_suffix(".pvar.zst")
+        files += [str(packed if packed.exists() else path.with_suffix(".pvar"))]
+        files += [str(path.with_suffix(".psam"))]
+    if name == "images":
         pairs = [Path(file) for file in files if file.endswith((".img", ".hdr"))]
         files += [str(file.with_suffix(end)) for file in pairs for end in (".img", ".hdr")]
     files += [view[key] for key in ("atlas", "atlas_labels", "gene_sets") if key in view]

@@ -8,8 +8,9 @@ import numpy as np
 from nibabel.orientations import io_orientation, ornt_transform
 
 from omigraph.core.errors import InputError
-from omigraph.reading.formats import image_files
+from omigraph.reading.formats import require_files
 from omigraph.reading.layout import split
+from omigraph.reading.numbers import missing_numbers
 from omigraph.reading.raw import Raw, require_size
 from omigraph.reading.text import lines, reading
 
@@ -18,14 +19,10 @@ def read_images(view: Mapping[str, Any]) -> Raw:
     """Voxels are named by their coordinates in millimetres, and grouped by the `atlas`.
 
     A voxel that any subject lacks is dropped. Among new samples it stays, as a missing value, so
-    that a subject's features do not depend on who else is in the batch.
+    that a subject's features do not depend on who else is in the batch. Zero is how most programs
+    write a mask, so it is missing, but in maps of 0 and 1 or where the view sets `missing`.
     """
-    files = image_files(view["path"])
-    if not files:
-        raise InputError(
-            f"{view['path']}: no file matches. Write the pattern with {{sample}} where the sample "
-            "id stands, such as maps/{sample}.nii.gz."
-        )
+    files = require_files(view)
     if view.get("region_means") and "atlas" not in view:
         raise InputError(f"View {view['name']!r}: `region_means` needs an `atlas`. Add one.")
     first = _volume(next(iter(files)))
@@ -33,7 +30,9 @@ def read_images(view: Mapping[str, Any]) -> Raw:
     inside = regions > 0
     require_size(view["path"], len(files), int(inside.sum()))
     values = np.stack([_on_grid(path, first, next(iter(files)))[inside] for path in files])
-    finite = np.isfinite(values)
+    zeros_are_data = all(np.isin(row[np.isfinite(row)], (0, 1)).all() for row in values)
+    codes = missing_numbers(view) if "missing" in view else [] if zeros_are_data else [0]
+    finite = np.isfinite(values) & ~np.isin(values, codes)
     values[~finite] = np.nan
     keep = finite.any(axis=0) if view["new"] else finite.all(axis=0)
     if "atlas" not in view and not view["new"]:
@@ -41,22 +40,32 @@ def read_images(view: Mapping[str, Any]) -> Raw:
     if not keep.any():
         raise InputError(
             f"{view['path']}: no voxel has a value in every subject's map and lies in a region. "
-            "Check that the maps and the atlas are in one space."
+            "Check that the maps and the atlas are in one space. If zero is a value, as in "
+            "thresholded maps, set `missing: []`."
         )
-    values, regions = values[:, keep], regions[inside][keep]
-    notes = [f"{(~finite.all(axis=0)).sum():,} voxels lack a value in some subject."]
+    lacking = (finite.any(axis=0) & ~finite.all(axis=0)).sum()
+    notes = [f"{lacking:,} voxels lack a value in some subjects."]
+    values, regions, atlas = values[:, keep], regions[inside][keep], regions
     labels = _labels(view.get("atlas_labels"), np.unique(regions))
     members = {name: regions == code for code, name in labels.items()}
+    grid = {"shape": np.array(first.shape), "affine": first.affine}
+    about = {"voxel": np.argwhere(inside)[keep]}
+    if "atlas" in view:
+        order = np.array(list(labels))
+        numbered = np.where(np.isin(atlas, order), order.searchsorted(atlas) + 1, 0)
+        grid |= {"atlas": numbered.astype(np.int32), "regions": np.array(list(members), str)}
+        about["region"] = grid["regions"][order.searchsorted(regions)]
     if view.get("region_means"):
-        names = np.array(list(members), str)
+        names, about = grid["regions"], {"region": grid["regions"]}
         means = [np.nanmean(values[:, at], axis=1, dtype=float) for at in members.values()]
         values, groups = np.column_stack(means), {name: [name] for name in members}
     else:
-        points = nibabel.affines.apply_affine(first.affine, np.argwhere(inside)[keep])
+        points = nibabel.affines.apply_affine(first.affine, about["voxel"])
         names = np.array(["{:g} {:g} {:g}".format(*point) for point in points.round(1) + 0.0], str)
         groups = {name: names[at].tolist() for name, at in members.items() if "atlas" in view}
+    samples, known = np.array(list(files.values()), str), {"columns": about}
     return Raw(
-        values, np.array(list(files.values()), str), names, "rows", groups=groups, notes=notes
+        values, samples, names, "rows", annotation=known, groups=groups, grid=grid, notes=notes
     )
 
 

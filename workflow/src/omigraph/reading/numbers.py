@@ -1,11 +1,13 @@
 """Numbers and missing values, as people write them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
 from omigraph.core.errors import InputError
+from omigraph.reading.patterns import config_line
 
 # Missing in any column, in any case.
 MISSING = frozenset({
@@ -25,6 +27,30 @@ _GROUPED = {
 
 def looks_numeric(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    """Whether the cell is text: not a number, a missing value, or yes or no."""
+    return not looks_numeric(cell) and number(cell) is None and cell.lower() not in TRUTH
+
+
+def missing_words(view: Mapping[str, Any]) -> set[str]:
+    """The view's further codes for a missing value that are text, in lower case."""
+    return {str(code).lower() for code in view.get("missing", []) if number(str(code)) is None}
+
+
+def missing_numbers(view: Mapping[str, Any]) -> list[float]:
+    """The view's further codes for a missing value that are numbers."""
+    return [value for code in view.get("missing", []) if (value := number(str(code))) is not None]
+
+
+def no_number(place: str, cell: str, view: Mapping[str, Any]) -> InputError:
+    """The error for text in a view's values."""
+    line = config_line("missing", [*view.get("missing", []), cell.strip()])
+    return InputError(
+        f"{place} has {cell!r}, which is not a number. Correct it or, if it means that the value "
+        f"is missing, set {line} in the view."
+    )
 
 
 def decimal_mark(cells: Iterable[str], separator: str, place: str, settable: bool = True) -> str:
@@ -68,7 +94,9 @@ def number(cell: str, decimal: str = ".") -> float | None:
         return None
 
 
-def plain_numbers(texts: list[str], decimal: str) -> np.ndarray | None:
+def plain_numbers(
+    texts: list[str], decimal: str, missing: Iterable[object] = ()
+) -> np.ndarray | None:
     """One number per line of the texts, quickly. None if any line needs `number` to look at it."""
     import pyarrow as pa
     from pyarrow import csv
@@ -81,7 +109,11 @@ def plain_numbers(texts: list[str], decimal: str) -> np.ndarray | None:
             pa.BufferReader(data),
             csv.ReadOptions(column_names=["v"], use_threads=False, block_size=len(data) + 1),
             csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False),
-            csv.ConvertOptions(column_types={"v": pa.float64()}, decimal_point=decimal),
+            csv.ConvertOptions(
+                column_types={"v": pa.float64()},
+                null_values=[*csv.ConvertOptions().null_values, *map(str, missing)],
+                decimal_point=decimal,
+            ),
         )
     except pa.ArrowInvalid:
         return None

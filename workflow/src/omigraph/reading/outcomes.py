@@ -2,40 +2,101 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 import pandas as pd
 
 from omigraph.core.errors import InputError, listing
 from omigraph.reading.numbers import NO_NUMBER
-from omigraph.reading.variables import level_key, numbers, place_of
+from omigraph.reading.patterns import config_line
+from omigraph.reading.sample_tables import Joined
+from omigraph.reading.variables import is_among, level_key, numbers, place_of
 
 _EVENT = {"1", "true", "t", "yes", "y", "dead", "deceased", "died", "death", "event", "progressed"}
 _CENSORED = {"0", "false", "f", "no", "n", "alive", "living", "censored", "diseasefree"}
+# Under such a name, yes may mean that the patient is alive.
+_REVERSED = re.compile(r"cens|cnsr|alive|living|survived|survivor", re.IGNORECASE)
+_TIME = re.compile(r"days|months|years|time|follow", re.IGNORECASE)
+_TIME_OF = {
+    "censored samples": re.compile(r"follow|contact|alive|last.?seen", re.IGNORECASE),
+    "samples with an event": re.compile(r"death|died|event", re.IGNORECASE),
+}
 
 
-def survival_of(time: pd.Series, event: pd.Series, settings: Mapping[str, Any]) -> pd.DataFrame:
-    """`time`, and `event` as 1 or 0. Both are NaN for a sample that lacks either."""
+def time_columns(settings: Mapping[str, Any]) -> list[str]:
+    """The names that `survival.time` gives."""
+    return [settings["time"]] if isinstance(settings["time"], str) else list(settings["time"])
+
+
+def survival_of(joined: Joined, settings: Mapping[str, Any], key: str = "survival") -> pd.DataFrame:
+    """`time`, and `event` as 1 or 0. Both are NaN for a sample that lacks either.
+
+    Of several time columns, the first that is filled counts. `key` is the settings' place.
+    """
+    columns = [joined.column(name, f"{key}.time") for name in time_columns(settings)]
+    events = _events(columns[0], joined.column(settings["event"], f"{key}.event"), settings, key)
+    times = reduce(pd.Series.fillna, map(_times, columns))
+    for value, group in enumerate(_TIME_OF):
+        lacking = times[events == value].isna()
+        if lacking.mean() > 0.5 and times[events == 1 - value].notna().mean() > 0.5:
+            _require_times(joined, columns, lacking, group, key)
+    return pd.DataFrame({"time": times, "event": events}).where(times.notna() & events.notna())
+
+
+def _times(cells: pd.Series) -> pd.Series:
+    times = numbers(cells)
+    for sample in times.index[times < 0]:
+        raise InputError(
+            f"{place_of(cells)}: sample {sample!r} has the negative time {cells[sample]}. "
+            "Correct it, or leave the cell empty."
+        )
+    return times
+
+
+def _events(time: pd.Series, event: pd.Series, settings: Mapping[str, Any], key: str) -> pd.Series:
     keys = event.map(level_key, "ignore").mask(lambda keys: keys.isin(NO_NUMBER))
     if "event_is" in settings:
-        events = keys.isin([level_key(value) for value in settings["event_is"]]).astype(float)
+        events = is_among(event, settings["event_is"]).astype(float)
         if not events.any():
             raise InputError(
                 f"{place_of(event)} never has {listing(settings['event_is'])}, but "
-                f"{listing(event.dropna().unique())}. Correct `survival.event_is`."
+                f"{listing(event.dropna().unique())}. Correct `{key}.event_is`."
             )
-        events = events.mask(keys.isna())
-    else:
-        events = keys.map(_meaning, "ignore").astype(float)
-        if (unknown := keys.notna() & events.isna()).any():
-            raise InputError(f"{place_of(event)}: {_cause(time, event, unknown)}")
-    times = numbers(time)
-    for sample in times.index[times < 0]:
+        return events.mask(keys.isna())
+    events = keys.map(_meaning, "ignore").astype(float)
+    if (unknown := keys.notna() & events.isna()).any():
+        raise InputError(f"{place_of(event)}: {_cause(time, event, unknown)}")
+    bare = keys.dropna().isin([*"01tfyn", "true", "false", "yes", "no"])
+    if _REVERSED.search(str(event.name)) and bare.any():
+        no, yes = (sorted(set(event[events == value])) or [str(value)] for value in (0, 1))
         raise InputError(
-            f"{place_of(time)}: sample {sample!r} has the negative time {time[sample]}. "
-            "Correct it, or leave the cell empty."
+            f"{place_of(event)}: under this name, {yes[0]!r} may mean that there was no event. If "
+            f"so, set {config_line('event_is', no)} under `{key}`. If it means the event, set "
+            f"{config_line('event_is', yes)}."
         )
-    return pd.DataFrame({"time": times, "event": events}).where(times.notna() & events.notna())
+    return events
+
+
+def _require_times(
+    joined: Joined, given: list[pd.Series], lacking: pd.Series, group: str, key: str
+) -> None:
+    """Refuse times that a whole group lacks; or most of it, if another column has them."""
+    names = [str(cells.name) for cells in given]
+    fitting = []
+    for name in filter(_TIME_OF[group].search, filter(_TIME.search, joined.columns)):
+        with suppress(InputError):  # A column of other things is only no candidate.
+            found = numbers(joined.column(name, key))[lacking.index[lacking]]
+            fitting += [name] * bool(found.notna().mean() > 0.5 and "year_of" not in name)
+    if fitting or lacking.all():
+        other = fitting[:1] or ["OTHER COLUMN"]
+        both = [*names, *other] if group.startswith("censored") else [*other, *names]
+        raise InputError(
+            f"{place_of(given[0])} has no time for {lacking.sum()} of the {len(lacking)} {group}, "
+            "and survival cannot be tested on the others alone. Name the column that has their "
+            f"times too, as in {config_line('time', both)} under `{key}`."
+        )
 
 
 def _meaning(key: str) -> float | None:

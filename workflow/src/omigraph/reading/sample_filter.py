@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from omigraph.core.errors import InputError, listing
 from omigraph.reading.ids import Naming
 from omigraph.reading.sample_tables import Joined
-from omigraph.reading.variables import level_key, numbers, place_of
+from omigraph.reading.variables import meets, place_of
 
 
 def filtered_out(
@@ -34,13 +33,10 @@ def filtered_out(
 
 
 def _matches(cells: pd.Series, wanted: Any) -> pd.Series:
-    if isinstance(wanted, Mapping):
-        return numbers(cells).between(wanted.get("min", -np.inf), wanted.get("max", np.inf))
-    levels = cells.map(level_key, "ignore")
-    values = wanted if isinstance(wanted, list) else [wanted]
-    if absent := [value for value in values if not (levels == level_key(value)).any()]:
+    values = [] if isinstance(wanted, Mapping) else wanted if isinstance(wanted, list) else [wanted]
+    if absent := [value for value in values if not meets(cells, value).any()]:
         raise InputError(
             f"{place_of(cells)} never has {listing(absent)}, but "
             f"{listing(cells.dropna().unique())}. Correct `filter`."
         )
-    return levels.isin([level_key(value) for value in values])
+    return meets(cells, wanted)

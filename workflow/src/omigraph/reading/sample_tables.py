@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from omigraph.core.errors import InputError, listing, suggestion
+from omigraph.reading.columns import is_row_number
+from omigraph.reading.foreign import refuse_foreign
 from omigraph.reading.formats import sample_tables
 from omigraph.reading.ids import Naming, no_overlap, require_same_spelling
-from omigraph.reading.matrix import is_row_number
 from omigraph.reading.tables import column_of, filled, read_text_table
+from omigraph.reading.variables import meets
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class SampleTable:
             for key in counts.index[counts > 1]:
                 raise InputError(
                     f"{self.path}: the rows for {key!r} disagree in column {name!r}: "
-                    f"{listing(values[key].unique())}. Keep one row for each sample."
+                    f"{listing(values[key].unique())}. Keep one row for each sample, or "
+                    "choose among the rows by another column, with `filter.keep`."
                 )
         return values[~values.index.duplicated()]
 
@@ -43,13 +46,43 @@ class SampleTable:
 def open_tables(cohort: Mapping[str, Any], candidates: Iterable[str]) -> list[SampleTable]:
     """`candidates` are the ids that the views may have."""
     naming, known = Naming.of(cohort), set(candidates)
-    return [_opened(source, naming, known) for source in sample_tables(cohort)]
+    keep = (cohort.get("filter") or {}).get("keep", {})
+    return [_chosen_rows(_opened(source, naming, known), keep) for source in sample_tables(cohort)]
+
+
+def _chosen_rows(table: SampleTable, keep: Mapping[str, Any]) -> SampleTable:
+    """Of a sample's several rows, those that meet `filter.keep`; or, if none does, the first."""
+    conditions = {name: wanted for name, wanted in keep.items() if name in table.cells}
+    if not conditions or table.keys.is_unique:
+        return table
+    hit = pd.Series(True, table.keys.index)
+    for name, wanted in conditions.items():
+        hit &= meets(filled(column_of(table.cells, name)), wanted)
+    rows = hit | (~hit.groupby(table.keys).transform("any") & ~table.keys.duplicated())
+    return SampleTable(table.cells[rows], table.keys[rows], table.id_column)
+
+
+def _without_plink_codes(cells: pd.DataFrame) -> pd.DataFrame:
+    """PLINK writes -9 for a missing value, and also 0 in a sex or a phenotype of 1 and 2."""
+    blank = cells == "-9"
+    for at, (name, column) in enumerate(cells.items()):
+        coded = set(filled(column).dropna()) - {"-9", "0"} == {"1", "2"}
+        if coded and name.upper().startswith(("PHENO", "SEX")):
+            blank.iloc[:, at] |= column == "0"
+    return cells.mask(blank, "")
 
 
 def _opened(source: Mapping[str, Any], naming: Naming, known: set[str]) -> SampleTable:
+    if "format" not in source:
+        refuse_foreign(source["path"])
     cells = read_text_table(source)
+    plink = "IID" in cells.columns[:2]
+    cells = _without_plink_codes(cells) if plink else cells
     name = source.get("id_column", "SAMPLE_ID" if "SAMPLE_ID" in cells else None)
     ids = cells.iloc[:, 0] if name is None else column_of(cells, name)
+    if name is None and plink:
+        options = [cells["IID"], (ids + "_" + cells["IID"]).rename("IID"), ids]
+        ids = max(options, key=lambda option: len(known.intersection(option)))
     if name is None and cells.shape[1] > 1 and is_row_number(ids.name, ids):
         first, second = (len(known & set(cells.iloc[:, n].map(naming.key))) for n in (0, 1))
         ids = cells.iloc[:, int(second >= first and cells.iloc[:, 1].is_unique and second > 0)]

@@ -1,6 +1,5 @@
 """The sheet: those columns of the sample tables that a dataset's settings name, typed."""
 
-import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -8,12 +7,13 @@ from typing import Any
 import pandas as pd
 
 from omigraph.core.errors import InputError, listing
-from omigraph.reading.annotations import EVENT, TIME
+from omigraph.reading.annotations import outcome_columns
 from omigraph.reading.cohort import aligned_samples
 from omigraph.reading.ids import Naming
-from omigraph.reading.outcomes import survival_of
+from omigraph.reading.outcomes import survival_of, time_columns
 from omigraph.reading.sample_tables import Joined, open_tables
 from omigraph.reading.variables import categories, place_of, variable
+from omigraph.reading.words import words
 
 _WORDS = {
     "sex": {"sex", "gender"},
@@ -29,9 +29,9 @@ def candidate_confounders(columns: Iterable[str], regressed: Iterable[str] = ())
     """The kind of each column that clusters should not follow, judged by the words of its name."""
     kinds = dict.fromkeys(regressed, "regressed")
     for column in columns:
-        words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", column)}
+        found = set(words(column))
         for kind, telling in _WORDS.items():
-            if words & telling and len(words) <= MOST_WORDS and not words & _ANATOMY:
+            if found & telling and len(found) <= MOST_WORDS and not found & _ANATOMY:
                 kinds[column] = kind
     return kinds
 
@@ -73,9 +73,10 @@ def build_sheet(
                 sheet[name] = _named(
                     key, joined.column(name, key), _options(name, described.values(), new)
                 )
-    if survival and (not new or {survival["time"], survival["event"]} <= set(joined.columns)):
-        time, event = (joined.column(survival[key], f"survival.{key}") for key in ("time", "event"))
-        sheet[[TIME, EVENT]] = survival_of(time, event, survival)
+    for name, outcome in {"survival": survival, **(settings.get("endpoints") or {})}.items():
+        if outcome and (not new or {*time_columns(outcome), outcome["event"]} <= {*joined.columns}):
+            key = name if name == "survival" else f"endpoints.{name}"
+            sheet[outcome_columns(name)] = survival_of(joined, outcome, key)
     return sheet
 
 

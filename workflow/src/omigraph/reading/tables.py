@@ -1,4 +1,4 @@
-"""Tables that describe samples or features, as text. A column's use decides its type later."""
+"""A file as a table of text. A column's use decides its type later."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,34 +6,26 @@ from typing import Any
 import pandas as pd
 
 from omigraph.core.errors import InputError, suggestion
-from omigraph.reading.formats import format_of
-from omigraph.reading.frames import as_text
-from omigraph.reading.layout import open_table
+from omigraph.reading.formats import FORMATS, call, format_of
+from omigraph.reading.frames import FrameTable
+from omigraph.reading.layout import Table, open_table
 from omigraph.reading.numbers import MISSING
 from omigraph.reading.text import lines
 
 
+def table_of(source: Mapping[str, Any]) -> Table:
+    """The table in the file of a view, a sample table or an annotation."""
+    path = source["path"]
+    if frame := FORMATS[format_of(source)].frame:
+        return FrameTable.of(path, call(frame, source))
+    return open_table(path, lines(path, source.get("sheet")), source.get("header_row"))
+
+
 def read_text_table(source: Mapping[str, Any]) -> pd.DataFrame:
     """Every cell as written. `attrs` holds the `path` and the `separator`."""
-    path, separator = source["path"], "\t"
-    match format_of(source):
-        case "anndata":
-            from omigraph.reading.anndata_files import anndata_samples
-
-            frame = as_text(anndata_samples(path))
-        case "parquet":
-            from omigraph.reading.parquet import parquet_frame
-
-            frame = as_text(parquet_frame(path))
-        case "geo" | "gct" as name:
-            from omigraph.reading.portals import gct_samples, geo_samples
-
-            frame = as_text(geo_samples(path) if name == "geo" else gct_samples(path))
-        case _:
-            table = open_table(path, lines(path, source.get("sheet")))
-            frame = pd.DataFrame([cells for _, cells in table.rows()], columns=table.header)
-            separator = table.separator
-    frame.attrs = {"path": path, "separator": separator}
+    table = table_of(source)
+    frame = pd.DataFrame([cells for _, cells in table.rows()], columns=table.header)
+    frame.attrs = {"path": table.path, "separator": table.separator}
     return frame
 
 

@@ -1,6 +1,5 @@
 """A file's lines, whether it is plain, compressed or a workbook."""
 
-import csv
 import io
 import os
 import zipfile
@@ -11,6 +10,7 @@ from pathlib import Path
 from xopen import xopen
 
 from omigraph.core.errors import InputError, listing, suggestion
+from omigraph.reading.foreign import refuse_foreign
 
 MAX_FILE_BYTES = 20e9
 
@@ -21,7 +21,10 @@ def require_file(path: str) -> None:
     """Refuse a path that is no file, is empty or is past the size limit."""
     file = Path(path)
     if file.is_dir():
-        raise InputError(f"{path} is a folder. Name a file in it.")
+        refuse_foreign(path)
+        raise InputError(
+            f"{path} is a folder. Name a file in it, or one per sample as in {path}/{{sample}}.tsv."
+        )
     if not file.exists():
         beside = sorted(p.name for p in file.parent.iterdir()) if file.parent.is_dir() else []
         hint = suggestion(file.name, beside, otherwise="Check the path.")
@@ -47,6 +50,7 @@ def reading(path: str, what: str) -> Iterator[None]:
     except (InputError, ImportError, MemoryError):
         raise
     except UnicodeDecodeError:
+        refuse_foreign(path, binary=True)
         raise InputError(
             f"{path} is not UTF-8 text. Save it again with that encoding (in Excel: CSV UTF-8, "
             "or .xlsx). If it is not a text file, set `format`."
@@ -62,7 +66,9 @@ def lines(path: str, sheet: str | None = None) -> Iterator[Line]:
     """Each line that is not blank, with its number. A worksheet comes as tab-separated text."""
     workbook = path.lower().endswith((".xlsx", ".xlsm"))
     with reading(path, "a workbook" if workbook else "a table"):
-        for number, line in enumerate(_worksheet(path, sheet) if workbook else _text(path), 1):
+        if workbook:
+            from omigraph.reading.workbooks import worksheet_lines  # slow to import
+        for number, line in enumerate(worksheet_lines(path, sheet) if workbook else _text(path), 1):
             if line.strip('\t\n ,;"\x1a\xa0'):
                 yield number, line.rstrip("\r\n")
 
@@ -77,29 +83,3 @@ def _text(path: str) -> Iterator[str]:
         if len(names) != 1:
             raise InputError(f"{path} holds {listing(names)}. Unpack it, and name one file.")
         yield from io.TextIOWrapper(archive.open(names[0]), encoding="utf-8-sig")
-
-
-def _worksheet(path: str, name: str | None) -> Iterator[str]:
-    from openpyxl import load_workbook  # slow to import
-
-    book = load_workbook(path, read_only=True, data_only=True)
-    filled = [page.title for page in book if any(any(row) for row in page.values)]
-    if name is None and len(filled) > 1:
-        raise InputError(f"{path} has the sheets {listing(filled)}. Choose one with `sheet`.")
-    if name is not None and name not in filled:
-        raise InputError(f"{path} has no filled sheet {name!r}. {suggestion(name, filled)}")
-    for title in filled if name is None else [name]:
-        width = 0
-        for row in book[title].rows:
-            width = max(width, len(row))
-            cells = [_shown(cell.value, cell.number_format) for cell in row]
-            text = io.StringIO()
-            csv.writer(text, delimiter="\t").writerow(cells + [""] * (width - len(row)))
-            yield text.getvalue()
-    book.close()
-
-
-def _shown(value: object, style: str | None) -> object:
-    """A whole number under the format `000` keeps its leading zeros."""
-    padded = type(value) is int and style and set(style) == {"0"}
-    return str(value).zfill(len(style or "")) if padded else value

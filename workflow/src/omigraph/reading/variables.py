@@ -4,7 +4,7 @@ Each function takes the text that `Joined.column` gives.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from omigraph.reading.numbers import decimal_mark, number
 MAX_CODES = 10
 _CODED = re.compile(r"stage|grade|batch|plate|site|cent(er|re)|scanner|cohort", re.IGNORECASE)
 _NOT_ASSESSED = re.compile(r"[cp]?[TNMG]X|stage X", re.IGNORECASE)
+_TRUTH = {True: ["true", "yes"], False: ["false", "no"]}
 _ALLELES = re.compile(r"((\w)\2)+")
 
 
@@ -31,6 +32,19 @@ def level_key(value: object) -> str:
     if re.fullmatch(r"-?\d+[.,]0+", text):
         return re.split("[.,]", text)[0]
     return text if _ALLELES.fullmatch(text.casefold()) else text.casefold()
+
+
+def is_among(cells: pd.Series, values: Iterable[object]) -> pd.Series:
+    """Whether each cell is one of the config's values. YAML reads a bare yes as true."""
+    keys = [k for v in values for k in (_TRUTH[v] if isinstance(v, bool) else [level_key(v)])]
+    return cells.map(level_key, "ignore").isin(keys)
+
+
+def meets(cells: pd.Series, wanted: Any) -> pd.Series:
+    """Whether each cell meets a condition of `filter`: a value, a list of them, or a range."""
+    if isinstance(wanted, Mapping):
+        return numbers(cells).between(wanted.get("min", -np.inf), wanted.get("max", np.inf))
+    return is_among(cells, wanted if isinstance(wanted, list) else [wanted])
 
 
 def categories(cells: pd.Series) -> pd.Series:
@@ -56,12 +70,11 @@ def variable(cells: pd.Series, settings: Mapping[str, Any], tcga: bool = False) 
 
     Unless `type` says otherwise, a few small whole numbers are codes for categories.
     """
-    keys = cells.map(level_key, "ignore")
-    cells = cells.mask(keys.isin([level_key(code) for code in settings.get("missing", [])]))
+    written, cells = cells, cells.mask(is_among(cells, settings.get("missing", [])))
     if tcga:
         cells = cells.mask(cells.map(lambda cell: bool(_NOT_ASSESSED.fullmatch(str(cell)))))
     for level, members in settings.get("merge", {}).items():
-        hit = keys.isin([level_key(member) for member in members])
+        hit = is_among(written, members)
         if not hit.any() and not settings.get("lenient"):
             raise InputError(
                 f"{place_of(cells)} has none of {listing(members)}, but "

@@ -1,38 +1,36 @@
 """Reads one view of the config, whatever its format."""
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
-from omigraph.core.errors import InputError
 from omigraph.reading.features import add_gene_sets, annotate
-from omigraph.reading.formats import FORMATS, format_of, view_files
+from omigraph.reading.foreign import refuse_foreign
+from omigraph.reading.formats import FORMATS, call, format_of, view_files
 from omigraph.reading.genotypes import allele_counts
 from omigraph.reading.networks import similarity_of
+from omigraph.reading.numbers import missing_numbers
 from omigraph.reading.raw import Raw
 from omigraph.reading.text import require_file
+
+_LATER = ("ignore_columns", "ignore_rows", "include", "collapse")
 
 
 def read_view(name: str, view: Mapping[str, Any], new: bool = False) -> Raw:
     """`new` marks samples that a fitted model is to classify."""
+    if "format" not in view and format_of(view) == "table":
+        refuse_foreign(view["path"])
     for path in view_files(view):
         require_file(path)
-    entry = FORMATS[format_of(view)]
-    module, function = entry.reader.split(".")
-    try:
-        reader = getattr(import_module(f"omigraph.reading.{module}"), function)
-        raw: Raw = reader({**view, "name": name, "new": new})
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f"{view['path']}: this format needs the package {error.name}. In omigraph's folder, "
-            f'run pip install ".[{entry.extra}]", or run Snakemake with --sdm conda.'
-        ) from None
+    raw: Raw = call(FORMATS[format_of(view)].reader, {**view, "name": name, "new": new})
+    view = {**view, **raw.settings}
     raw.name, raw.source = name, view["path"]
     raw.samples_in = raw.samples_in or view.get("samples_in")
+    raw.measures = view.get("measures", raw.measures)
+    raw.settings = {key: view[key] for key in _LATER if key in view}
     if raw.kind == "continuous":
-        raw = _as_kind(raw, view.get("kind", "continuous"), new)
+        raw = _as_kind(raw, view, new)
     if "annotation" in view:
         annotate(raw, view["annotation"])
     if "gene_sets" in view:
@@ -40,10 +38,13 @@ def read_view(name: str, view: Mapping[str, Any], new: bool = False) -> Raw:
     return raw
 
 
-def _as_kind(raw: Raw, kind: str, new: bool) -> Raw:
+def _as_kind(raw: Raw, view: Mapping[str, Any], new: bool) -> Raw:
+    raw.kind = kind = view.get("kind", "continuous")
+    for code in missing_numbers(view) if kind != "categorical" else []:
+        raw.values = raw.values if raw.values.flags.writeable else raw.values.copy()
+        raw.values[raw.values == code] = np.nan
     mend = "which is infinite: perhaps the log of zero. Correct it, or write NA if it is missing."
     raw.refuse(np.isinf(raw.values), mend)
-    raw.kind = kind
     if kind == "binary":
         other = (raw.values != 0) & (raw.values != 1) & ~np.isnan(raw.values)
         raw.refuse(other, "which is not 0 or 1. Correct it, or remove `kind: binary`.")

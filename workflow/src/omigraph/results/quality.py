@@ -6,7 +6,7 @@ CHECKS = Tables(
     "qc",
     {"overview": ".txt"},
     samples="Which views each sample has, whether it is `kept`, and the `reason`",
-    views="Orientation, size, overlap, missingness and range of each view",
+    views="Each view's size, overlap, missing values, zeros and range, and the features used",
     overview="What `check` prints",
 )
 DESIGN = Tables(

@@ -1,6 +1,6 @@
 """The jobs that read a cohort's files, match its samples and check them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from omigraph.pipeline.job import Job
@@ -13,12 +13,25 @@ PREPARATION = ("transform", "top_variance", "max_missing", "min_call_rate", "min
 NAMING = ("ids", "sample_types", "filter")
 # A few columns in a file of their own, so that a change to other columns reruns no fit.
 SHEET_PARTS = {"labels": ("label", "group", "split"), "covariates": ("regress_out",)}
-SHEET = ("label", "known_labels", "group", "split", "clinical", "survival", "regress_out")
+SHEET = (
+    "label",
+    "known_labels",
+    "group",
+    "split",
+    "clinical",
+    "survival",
+    "endpoints",
+    "regress_out",
+)
 
 
 def jobs(dataset: DatasetConfig) -> Iterator[Job]:
     for cohort in dataset.cohorts:
         yield from _reading(cohort)
+        options = {view: preparation(cohort, view) for view in cohort.views}
+        for view, own in options.items():
+            names = dataset.keys["views"][view].get("regress_out", dataset.keys["regress_out"])
+            own["regress_out"] = list(names)
         yield _table_job(
             cohort,
             "align",
@@ -31,7 +44,7 @@ def jobs(dataset: DatasetConfig) -> Iterator[Job]:
             cohort,
             "check",
             SHEET,
-            {"name": cohort.name, "options": {v: preparation(cohort, v) for v in cohort.views}},
+            {"name": cohort.name, "options": options},
             inputs={"raw": cohort.raw, "alignment": cohort.alignment},
             outputs={**CHECKS.paths(cohort.folder), "sheet": cohort.sheet()},
             memory={"raw": 30},
@@ -77,7 +90,9 @@ def _reading(cohort: Cohort) -> Iterator[Job]:
             params={"views": {view: sources[view] for view in views}, "new": cohort.new},
             files=[path for view in views for path in cohort.view_files[view]],
             outputs={view: cohort.raw[view] for view in views},
-            modules=[f"omigraph.reading.{formats[view].reader.split('.')[0]}" for view in views],
+            modules=_readers(
+                [*(sources[view] for view in views), *(sources[v].get("annotation") for v in views)]
+            ),
             memory={"file": 8},
             time={"file": 0.1},
             views=views,
@@ -99,11 +114,22 @@ def _table_job(
         # A column's `type`, `missing` and `merge` hold wherever it is used.
         used = {settings.get("label"), *(settings.get("regress_out") or [])}
         settings["clinical"] = {name: own for name, own in described.items() if name in used}
+    extras = [FORMATS[format_of(table)].extra for table in tables]
     return Job(
         f"read.{stage}",
         cohort,
         params={"settings": settings, "new": cohort.new, **(params or {})},
         files=cohort.table_files,
-        environment="anndata" if "anndata" in map(format_of, tables) else "analysis",
+        modules=_readers(tables),
+        environment=max(extras, key=lambda extra: extra != "analysis", default="analysis"),
         **fields,
     )
+
+
+def _readers(sources: Iterable[Mapping[str, Any] | None]) -> list[str]:
+    """The modules that these files' formats name."""
+    formats = [FORMATS[format_of(source)] for source in sources if source]
+    named = {
+        name.split(".")[0] for entry in formats for name in (entry.reader, entry.frame) if name
+    }
+    return [f"omigraph.reading.{name}" for name in sorted(named)]

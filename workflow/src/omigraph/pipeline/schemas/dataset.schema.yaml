@@ -40,8 +40,10 @@ properties:
     required: [time, event]
     properties:
       time:
-        description: The column of times to the event or to censoring.
-        type: string
+        description: The column of times to the event or to censoring. Of a list, the first filled one counts.
+        type: [string, array]
+        items: {type: string}
+        minItems: 1
       event:
         description: "The column of events: 1 or 0, true or false, Dead or Alive, `1:DECEASED`."
         type: string
@@ -57,6 +59,23 @@ properties:
         items: {type: string}
         uniqueItems: true
         default: []
+      times:
+        description: The times at which to report survival. Unset, they follow from the follow-up.
+        type: array
+        items: {type: number, exclusiveMinimum: 0}
+        minItems: 1
+  endpoints:
+    description: Further outcomes by name, such as relapse, each tested as `survival` is.
+    type: object
+    propertyNames: {pattern: '^(?!survival$)\w([\w .+-]*[\w+-])?$'}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [time, event]
+      properties:
+        time: {$ref: "#/properties/survival/properties/time"}
+        event: {$ref: "#/properties/survival/properties/event"}
+        event_is: {$ref: "#/properties/survival/properties/event_is"}
   clinical:
     description: Columns to test the subtypes against; a list, or a mapping to their settings.
     $ref: "#/$defs/variables"
@@ -132,6 +151,8 @@ $defs:
         description: The column of ids. Unset, `SAMPLE_ID` or else the first.
         type: string
       sheet: {$ref: "view.schema.yaml#/properties/sheet"}
+      header_row: {$ref: "view.schema.yaml#/properties/header_row"}
+      object: {$ref: "view.schema.yaml#/properties/object"}
       format: {$ref: "view.schema.yaml#/properties/format"}
   values:
     type: array

@@ -4,12 +4,12 @@ additionalProperties: false
 required: [path]
 properties:
   path:
-    description: The file. For images, a pattern with `{sample}` where the sample id stands.
+    description: The file; or, for one file per sample, a pattern with `{sample}` where its id stands.
     type: string
     minLength: 1
   format:
     description: Needed only where the file's name does not show it.
-    enum: [table, parquet, geo, gct, anndata, bed, raw, traw, vcf, images]
+    enum: [table, parquet, rds, geo, gct, anndata, bed, pgen, raw, traw, vcf, maf, seg, images]
   kind:
     description: >-
       What a table's values are. Unset, continuous. `similarity` takes a square matrix or an edge
@@ -51,9 +51,70 @@ properties:
     description: The table's column of row names. Unset, the first.
     type: string
   ignore_columns:
-    description: Columns of the table that are not to be read.
+    description: Columns of the table that are not to be read. `*` stands for any text.
+    $ref: "#/$defs/names"
+  ignore_rows:
+    description: Rows that are not to be read, by name; as `ignore_columns`.
+    $ref: "#/$defs/names"
+  include:
+    description: Rows or columns that are samples or features, though they look like something else.
+    $ref: "#/$defs/names"
+  sample_columns:
+    description: 'Which columns hold samples, and where their id stands, as in "LFQ intensity {sample}".'
+    type: string
+    pattern: '\{sample\}'
+  header_row:
+    description: The line that names the columns, counted from 1; 0 if there is none. Unset, it is found.
+    type: integer
+    minimum: 0
+  long:
+    description: The columns of a table that has a row for each sample and feature.
+    type: object
+    additionalProperties: false
+    required: [sample, feature, value]
+    properties:
+      sample: {description: The column of sample ids., type: string}
+      feature: {description: The column of feature names., type: string}
+      value: {description: The column of values., type: string}
+  value_column:
+    description: The column to read from each sample's file or from a SEG file; a name, or a number from 1.
+    type: [string, integer]
+  absent:
+    description: The value of a feature that a long table, a SEG file or a sample's file does not list. Unset, missing.
+    type: number
+  missing:
+    description: Further codes that mean missing, such as `[0, Filtered]`. For images it is `[0]` if unset.
     type: array
-    items: {type: string}
+    items: {type: [string, number]}
+  filter:
+    description: Which of the table's rows to read. Values ignore case, and `*` stands for any text.
+    type: object
+    additionalProperties: false
+    properties:
+      keep:
+        description: By column, the values that a row must have.
+        $ref: "#/$defs/conditions"
+      drop:
+        description: 'By column, the values that leave a row out, as in `{Reverse: "+"}`.'
+        $ref: "#/$defs/conditions"
+  symbol_column:
+    description: The column of gene symbols beside the features' ids. Unset, one that is named so.
+    type: string
+  collapse:
+    description: >-
+      How features of one name, or of one gene symbol where that is known, become one. Unset, they
+      stay apart.
+    enum: [mean, median, sum, max, highest_mean]
+  measures:
+    description: Has the view summarised as mutations or as copy number. MAF and SEG files imply it.
+    enum: [mutations, copy_number]
+  bin_size:
+    description: The length in bases of the bins of a SEG file. Unset, 1,000,000.
+    type: integer
+    minimum: 1000
+  object:
+    description: The matrix or data frame, if an R file has several; `list$member` within a list.
+    type: string
   decimal:
     description: The decimal mark. Needed only if all numbers could be read both ways, as 1,234 can.
     enum: [".", ","]
@@ -91,6 +152,9 @@ properties:
         description: The column of feature names. Unset, the first.
         type: string
       sheet: {$ref: "#/properties/sheet"}
+      symbol_column:
+        description: The column of gene symbols, for `gene_sets` and `collapse`. Unset, one that is named so.
+        type: string
       group_by:
         description: The column that names each feature's region or pathway.
         type: string
@@ -100,3 +164,12 @@ properties:
         additionalProperties:
           type: [string, number, array]
           items: {type: [string, number]}
+$defs:
+  names:
+    type: array
+    items: {type: string}
+  conditions:
+    type: object
+    additionalProperties:
+      type: [string, number, boolean, array]
+      items: {type: [string, number, boolean]}

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from omigraph.preprocessing.quality import overview, quality
+from omigraph.preprocessing.overview import overview
+from omigraph.preprocessing.quality import quality
 from omigraph.reading import alignment as matching
 from omigraph.reading.annotations import save_sheet
+from omigraph.reading.axes import Axes
 from omigraph.reading.cohort import load_alignment, load_view
 from omigraph.reading.raw import Raw
 from omigraph.reading.sheet import build_sheet
@@ -19,7 +21,7 @@ def read(views: Mapping[str, Keys], new: bool) -> Iterator[tuple[str, Raw]]:
 
 
 def align(raw: Mapping[str, str], settings: Keys, new: bool) -> dict[str, Any]:
-    axes = [matching.Axes.load(path) for path in raw.values()]
+    axes = [Axes.load(path) for path in raw.values()]
     return {"alignment": matching.align(axes, settings, new)}
 
 
@@ -33,10 +35,12 @@ def check(
     outputs: Mapping[str, str],
 ) -> dict[str, Any]:
     aligned = load_alignment(alignment)
-    save_sheet(build_sheet(settings, aligned, new, extras=True), outputs["sheet"])
+    sheet = build_sheet(settings, aligned, new, extras=True)
+    save_sheet(sheet, outputs["sheet"])
     loaded = (load_view(path, alignment) for path in raw.values())
     samples, views = quality(loaded, aligned, options, new)
-    return {"samples": samples, "views": views, "overview": overview(name, views, samples)}
+    shown = overview(name, views, samples, sheet, settings)
+    return {"samples": samples, "views": views, "overview": shown}
 
 
 def sheet_part(alignment: str, settings: Keys, new: bool, outputs: Mapping[str, str]) -> None:

@@ -1,0 +1,81 @@
+"""Column names that hold a sample's id amid other text, such as `LFQ intensity S1`."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping
+
+import numpy as np
+
+from omigraph.core.errors import InputError, listing
+from omigraph.reading.axes import Axes
+from omigraph.reading.likeness import Reference
+from omigraph.reading.patterns import SAMPLE, config_line
+from omigraph.reading.words import quantities
+
+_BOUNDARY = re.compile(r"[ _.:|-]+")
+# The quantity that a refusal proposes, the likeliest first.
+_WANTED = (
+    "maxlfq", "lfq", "intensity", "abundance", "quantity", "area", "beta", "signal", "count",
+    "counts", "num", "reads", "tpm",
+)  # fmt: skip
+MOST_TRIED = 3
+
+
+def require_one_measure(
+    view: Axes, names: Mapping[int, str], values: Callable[[], np.ndarray]
+) -> None:
+    """Refuse columns that give several quantities for each sample.
+
+    `P1_pre` and `P1_post` are built like `S1_count` and `S1_pval`, but are two samples: their words
+    name no quantities, and their values are alike.
+    """
+    columns: dict[str, dict[str, int]] = defaultdict(dict)
+    for at, name in names.items():
+        columns[name][SAMPLE] = at
+        for gap in _BOUNDARY.finditer(name):
+            columns[name[: gap.start()]][SAMPLE + name[gap.start() :]] = at
+            columns[name[gap.end() :]][name[: gap.end()] + SAMPLE] = at
+    twins: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for sample, patterns in columns.items():
+        if len(patterns) > 1 and sample and not quantities(sample):
+            twins[tuple(patterns)].append(sample)
+    repeated = [patterns for patterns, samples in twins.items() if len(samples) > 1]
+    for patterns in sorted(repeated, key=lambda p: -len(p) * len(twins[p]))[:MOST_TRIED]:
+        best, *others = sorted(patterns, key=_preference)
+        found = {pattern: [columns[s][pattern] for s in twins[patterns]] for pattern in patterns}
+        named = {frozenset(quantities(pattern)) for pattern in patterns}
+        if len(named - {frozenset()}) < 2:
+            reference = Reference(values(), found[best])
+            if not any(reference.unlike(found[p], gross=len(named) < 2) for p in others[:10]):
+                continue
+        line = config_line("sample_columns", best)
+        raise InputError(
+            f"{view.source} has several columns for each sample, named "
+            f"{listing([best, *others], 12)}. Choose the quantity to read, as with "
+            f"{view.line('ignore_columns', others) if best == SAMPLE else line}. If each column "
+            f"is a sample of its own, set {view.line('include', list(patterns))}."
+        )
+
+
+def _preference(pattern: str) -> tuple[bool, int, int]:
+    ranks = [_WANTED.index(word) for word in quantities(pattern) if word in _WANTED]
+    return pattern != SAMPLE, min(ranks, default=len(_WANTED)), len(pattern)
+
+
+def refuse_decorated(view: Axes, ids: Collection[str]) -> None:
+    """For a view whose columns match none of the `ids`: show the pattern, if they hold them."""
+    patterns: Counter[str] = Counter()
+    for name in view.names("columns")[:200]:
+        words = list(re.finditer(r"[^\W_]+", name))
+        spans = [(a.start(), b.end()) for n, a in enumerate(words) for b in words[n:]]
+        if found := [(end - start, start) for start, end in spans if name[start:end] in ids]:
+            length, start = max(found)
+            patterns[name[:start] + SAMPLE + name[start + length :]] += 1
+    if len(patterns) > patterns.total() / 2:  # such as `[1] S1.raw` and `[2] S2.raw`
+        patterns = Counter(re.sub(r"\d+", "*", pattern) for pattern in patterns.elements())
+    if usable := sorted((p for p, count in patterns.items() if count > 1), key=_preference):
+        raise InputError(
+            f"{view.source} shares no sample with the other files, which have "
+            f"{listing(sorted(ids), 3)}. Its columns hold those ids amid other text "
+            f"({listing(usable)}): set {config_line('sample_columns', usable[0])} in the view."
+        )

@@ -1,0 +1,79 @@
+"""A view from a table: wide or long, in one file or in one per sample."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from omigraph.core.errors import InputError
+from omigraph.reading import networks
+from omigraph.reading.columns import NAMING, are_measurements, choose_columns
+from omigraph.reading.formats import require_files
+from omigraph.reading.frames import FrameTable
+from omigraph.reading.headers import header_notes, with_one_header
+from omigraph.reading.known_layouts import layout_of, with_layout
+from omigraph.reading.layout import Table
+from omigraph.reading.long import read_long, refuse_long
+from omigraph.reading.matrix import matrix_of
+from omigraph.reading.mutations import read_maf
+from omigraph.reading.numbers import missing_words
+from omigraph.reading.patterns import SAMPLE, is_pattern
+from omigraph.reading.per_sample import read_per_sample
+from omigraph.reading.raw import Raw
+from omigraph.reading.segments import read_seg
+from omigraph.reading.tables import table_of
+
+
+def read_table(view: Mapping[str, Any]) -> Raw:
+    """A known layout fills in the keys that the view leaves unset. `raw.settings` has them all."""
+    table, notes = first_table(view), []
+    if networks.is_edge_list(table, view.get("kind")) and not is_pattern(view["path"]):
+        return networks.read_edges(table, view)
+    layout = layout_of(table) if view.get("kind") not in ("categorical", "similarity") else None
+    if layout:
+        added = {key: value for key, value in layout.keys.items() if key not in view}
+        keys = ", ".join(f"{key}: {json.dumps(value)}" for key, value in added.items())
+        notes.append(f"Read as {layout.title}" + (f" ({keys})." if keys else "."))
+        view = with_layout(layout, view)
+    if view.get("format") in ("maf", "seg"):
+        raw = read_maf(view) if view["format"] == "maf" else read_seg(view)
+    elif "long" in view:
+        raw = read_long(view)
+    elif is_pattern(view["path"]):
+        raw = read_per_sample(view)
+    elif "value_column" in view:
+        raise InputError(
+            f"{view['path']} holds {layout.title if layout else 'the values'} of one sample: its "
+            f"columns are no samples. Give all the samples' files, by writing the view's `path` "
+            f"with {SAMPLE} where the sample id stands, as in results/{SAMPLE}/quant.sf."
+        )
+    else:
+        raw = _wide(table, view)
+    return replace(raw, settings=dict(view), notes=[*notes, *raw.notes])
+
+
+def first_table(view: Mapping[str, Any]) -> Table:
+    """The table in the view's file, or in the first of its files, with one row of names."""
+    path = next(iter(require_files(view))) if is_pattern(view["path"]) else view["path"]
+    table = table_of({**view, "path": path})
+    if absent := missing_words(view):
+        head = [["" if cell.lower() in absent else cell for cell in row] for row in table.head]
+        table = replace(table, head=head)
+    simple = isinstance(table, FrameTable) or view.get("kind") in ("categorical", "similarity")
+    return table if simple else with_one_header(table, "header_row" in view)
+
+
+def _wide(table: Table, view: Mapping[str, Any]) -> Raw:
+    columns = choose_columns(table, view)
+    if not NAMING.fullmatch(table.header[0]) and are_measurements(columns.labels):
+        raise InputError(
+            f"{table.path}: the first row holds values ({columns.labels[0]}, ...), not names. Add "
+            "a header that names each column."
+        )
+    raw = matrix_of(table, view, columns)
+    raw.notes += header_notes(table)
+    raw.plain = view.get("sample_columns", SAMPLE) == SAMPLE and view.get("kind") != "similarity"
+    raw.samples_in = "columns" if "sample_columns" in view else None
+    if raw.plain and view.get("kind") != "categorical":
+        refuse_long(table, raw)
+    return raw
