@@ -34,6 +34,12 @@ def test_only_the_users_dataset_runs_and_the_report_is_named(finished):
     assert len(printed.splitlines()) <= 20
 
 
+def test_snakemakes_own_answers_are_not_silenced(finished):
+    workflow, config, _ = finished
+    assert "prepare_mine" in workflow.run(config, "--list-rules")
+    assert "Nothing to be done" in workflow.run(config)
+
+
 def test_rules_and_estimators_agree(finished):
     workflow, config, _ = finished
     dataset = config["datasets"]["mine"]

@@ -10,8 +10,8 @@ WIDTH = 30
 PLAIN_LINES = 5
 # What a failed job's own line says already.
 _REPEATS = ("RuleException", "Exiting because", "At least one job", "WorkflowError:\nAt least one")
-# What is worth a line, though Snakemake gives it as plain information.
-_NEWS = ("Nothing to be done", "Creating conda environment", "Unlocked", "Report created")
+# What is worth a line at once, though Snakemake gives it as plain information.
+_NEWS = ("Nothing to be done", "Creating conda environment")
 
 
 class LogHandler(LogHandlerBase):
@@ -27,6 +27,8 @@ class LogHandler(LogHandlerBase):
         self._running: dict[int, str] = {}
         self._done = self._total = 0
         self._failed = False
+        # If no job is planned, as under --list-rules or --unlock, these are the answer.
+        self._held: list[str] | None = []
 
     @property
     def writes_to_stream(self) -> bool:
@@ -39,7 +41,7 @@ class LogHandler(LogHandlerBase):
         given, text = vars(record), record.getMessage()
         match given.get("event"):
             case LogEvent.RUN_INFO:
-                self._total = given["stats"]["total"]
+                self._total, self._held = given["stats"]["total"], None
             case LogEvent.JOB_INFO:
                 self._running[given["jobid"]] = given["rule_name"]
             case LogEvent.JOB_FINISHED:
@@ -51,17 +53,25 @@ class LogHandler(LogHandlerBase):
                 if self._running.pop(given["jobid"], None):
                     cause = given["rule_msg"] or ""
                     self._say(f"{given['rule_name']} failed: see {', '.join(given['log'])} {cause}")
-            case _ if record.levelno >= logging.WARNING and not text.startswith(_REPEATS):
+            case _ if self._is_urgent(text, record.levelno):
+                self._held = None
                 self._say(text)
-            case _ if text.startswith(_NEWS) or (self._failed and text.startswith("Complete log")):
-                self._say(text)
+            case None if self._held is not None:
+                self._held.append(text)
         if self._live:
             self._draw()
 
     def close(self) -> None:
         if self._live and self.writes_to_stream:
             print("\r\033[K", end="", file=sys.stderr, flush=True)
+        while self._held:
+            print(self._held.pop(0))
         super().close()
+
+    def _is_urgent(self, text: str, level: int) -> bool:
+        if level >= logging.WARNING:
+            return not text.startswith(_REPEATS)
+        return text.startswith(_NEWS) or (self._failed and text.startswith("Complete log"))
 
     def _advance(self, done: int, total: int) -> None:
         """Without a terminal, a few plain lines stand for the bar. The findings come last."""
