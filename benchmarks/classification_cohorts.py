@@ -8,12 +8,11 @@ import pandas as pd
 from sklearn.metrics import balanced_accuracy_score
 
 from benchmarks.cohorts import prepared_views, sample_table
-from omigraph import GSSL
+from omigraph import GSSL, Preprocessor
 from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.study import Study
 from omigraph.core.randomness import generator
-from omigraph.preprocessing.frames import prepare_frames
 from omigraph.preprocessing.prepared import Prepared, all_samples
 
 
@@ -37,7 +36,9 @@ def breast_score(data: Path, mask: int | None = None) -> float:
         cut = rng.permutation(labels.index)[: len(labels) // 2]
         kept = rng.choice(list(frames), len(cut))
         frames = {name: frame.drop(cut[kept != name]) for name, frame in frames.items()}
-    return cross_validated(prepare_frames(frames)[0], labels, 3 if mask is None else 1)
+    return cross_validated(
+        Preprocessor(top_variance=None).fit(frames).views_, labels, 3 if mask is None else 1
+    )
 
 
 def reloading_change(data: Path) -> float:
@@ -57,9 +58,8 @@ def noise_score() -> float:
     found = []
     for seed in range(5):
         rng = generator(seed, "noise")
-        views, _ = prepare_frames(
-            {name: pd.DataFrame(rng.normal(size=(160, 5000))) for name in "abc"}
-        )
+        frames = {name: pd.DataFrame(rng.normal(size=(160, 5000))) for name in "abc"}
+        views = Preprocessor(top_variance=None).fit(frames).views_
         labels = pd.Series(rng.permutation(160) % 2, all_samples(views))
         found.append(cross_validated(views, labels, 1))
     return float(np.mean(found))

@@ -1,4 +1,4 @@
-"""python -m benchmarks.leakage [SEEDS]: can a study's design pass for a finding?
+"""python -m benchmarks.leakage [SEEDS REPEATS]: can a study's design pass for a finding?
 
 Each design is simulated over noise, where `informative` should be false, and with a planted
 signal, where it should be true.
@@ -140,6 +140,7 @@ DESIGNS: dict[str, Callable[[Rng, bool], Dataset]] = {
     "a site with 1.5 times the spread": site_scale,
     "ten given components": given_components,
     "ancestry, not adjusted for": stratified,
+    "ancestry: 10": lambda rng, signal: stratified(rng, signal, ancestry=10),
     "a view that cases have": view_of_cases,
     "every sample twice": duplicates,
     "technical replicates": lambda rng, signal: duplicates(rng, signal, 0.5),
@@ -158,10 +159,11 @@ def trial(design: str, signal: bool, seed: int, method: str = "gssl", **settings
 
 
 if __name__ == "__main__":
-    seeds = range(int(sys.argv[1]) if len(sys.argv) > 1 else 40)
+    count, repeats = map(int, sys.argv[1:] or (40, 3))
+    seeds = range(count)
     print("design", "signal", "informative", "balanced accuracy", "design only", "gain", sep="\t")
     for name in DESIGNS:
         for planted in (False, True):
-            found = pd.DataFrame(trial(name, planted, seed) for seed in seeds)
+            found = pd.DataFrame(trial(name, planted, seed, repeats=repeats) for seed in seeds)
             means = found[["informative", "score", "design_only", "gain"]].mean().round(3)
             print(name, planted, *means, sep="\t", flush=True)

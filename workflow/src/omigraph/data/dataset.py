@@ -17,7 +17,7 @@ ONLY_VIEW = "data"
 # What still matters of a view's settings once its file is read.
 OPTIONS = (
     "kind", "transform", "top_variance", "max_missing", "min_call_rate", "min_maf", "regress_out",
-    "weight", "features",
+    "weight", "ancestry", "features",
 )  # fmt: skip
 
 
@@ -30,7 +30,8 @@ class Dataset:
         DataFrame or array, which becomes the view `data`; or a list of `View`.
     samples : A DataFrame indexed by sample: labels, outcomes, covariates. Unset, a MuData's `obs`.
     options : By view, the config's keys `kind`, `transform`, `top_variance`, `max_missing`,
-        `min_call_rate`, `min_maf`, `regress_out` and `weight`; and `features`, the names to use.
+        `min_call_rate`, `min_maf`, `regress_out`, `ancestry` and `weight`; and `features`, the
+        names to use.
 
     Attributes
     ----------

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from omigraph.core.parallel import blocks, thread_map
+from omigraph.preprocessing.ancestry import ancestry_terms
 from omigraph.preprocessing.covariates import (
     MIN_LEVEL,
     Terms,
@@ -30,29 +31,43 @@ LEAST_VARIANCE_RATIO = 0.01
 SAMPLES_PER_TERM = 10
 
 
-def adjusted(view: Prepared, covariates: pd.DataFrame) -> Prepared:
-    """`view`, complete and not yet adjusted, without the effects of `covariates`.
+def adjusted(view: Prepared, covariates: pd.DataFrame, ancestry: int = 0) -> Prepared:
+    """`view`, complete and not yet adjusted, less `covariates` and `ancestry` components.
 
     Its values are overwritten. A feature with nothing left gets a `scale` of 0 in the recipe.
     """
     terms = describe(covariates.reindex(view.samples))
+    terms += ancestry_terms(view, ancestry) if ancestry else []
     return _fitted(view, covariates, terms, np.ones(len(view.samples), bool))
 
 
 def remove_effects(
     scores: np.ndarray, recipe: Recipe, covariates: pd.DataFrame | None, samples: np.ndarray
 ) -> None:
-    """Adjust new samples' z-scores, in place, as the recipe's training samples were."""
-    if recipe.effects is not None:
-        matrix = design(covariates, recipe.covariates, samples)
-        scores -= matrix @ recipe.effects
-        if recipe.log_spreads is not None:
-            scores /= np.exp(matrix @ recipe.log_spreads)
+    """Adjust new samples' z-scores, in place, as the recipe's training samples were.
+
+    A new sample's ancestry is the mix of the components' effects that best fits its genotypes.
+    """
+    if recipe.effects is None:
+        return
+    given = [term for term in recipe.covariates if "scores" not in term]
+    matrix = design(covariates, given, samples)
+    effects, ancestry = np.split(recipe.effects, [matrix.shape[1]])
+    scores -= matrix @ effects
+    if len(ancestry):
+        scores -= np.nan_to_num(scores) @ np.linalg.pinv(ancestry) @ ancestry
+    if recipe.log_spreads is not None:
+        scores /= np.exp(matrix @ recipe.log_spreads)
+
+
+def terms_of(view: Prepared) -> Terms:
+    """What was removed from the view: columns of the sample table, then computed components."""
+    return view.recipe.covariates if view.recipe else []
 
 
 def adjusted_for(view: Prepared) -> list[str]:
-    """The columns whose effects were removed from the view."""
-    return [term["name"] for term in view.recipe.covariates] if view.recipe else []
+    """The sample table's columns whose effects were removed from the view."""
+    return [term["name"] for term in terms_of(view) if "scores" not in term]
 
 
 def unadjusted(view: Prepared, covariates: pd.DataFrame) -> Prepared:
@@ -84,9 +99,9 @@ def refitted(
     fold instead. A level that training hardly has, such as a held-out site, is adjusted by its own
     samples. The `unlabelled` ids join in where they are the majority and the training set is small.
     """
-    if not (names := adjusted_for(view)):
+    if not terms_of(view):
         return view
-    table = covariates.reindex(index=view.samples, columns=names)
+    table = covariates.reindex(index=view.samples, columns=adjusted_for(view))
     rows, terms = np.isin(view.samples, train), []
     fitted = rows.copy()
     for _, column in table.items():
@@ -99,6 +114,7 @@ def refitted(
             trained = pd.Series(rows, column.index).groupby(column.mask(small), observed=True)
             rare = (trained.transform("sum") < MIN_LEVEL) & (trained.transform("mean") < 0.25)
             fitted |= rare.to_numpy()
+    terms += [term for term in terms_of(view) if "scores" in term]
     spare = np.isin(view.samples, [] if unlabelled is None else unlabelled)
     width = sum(width_of(term) for term in terms)
     if rows.sum() < min(spare.sum(), SAMPLES_PER_TERM * width):

@@ -1,14 +1,13 @@
 """Ancestry as the leading principal components of genotypes (Price et al. 2006)."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from omigraph.core.errors import InputError
 from omigraph.core.linalg import pca
 from omigraph.core.randomness import subsample
-from omigraph.preprocessing.prepared import Prepared, all_samples
+from omigraph.preprocessing.covariates import Terms
+from omigraph.preprocessing.prepared import Prepared
 
 # A random share of the variants costs less, and has less linkage to form components of its own.
 MOST_VARIANTS = 20_000
@@ -19,27 +18,30 @@ NOISE_RANK, BELOW_EDGE = 12, 14.5
 MEDIAN_CHI_SQUARE = 0.4549
 
 
-def component_names(count: int) -> list[str]:
-    """The columns under which computed components join the sample table."""
-    return [f"ancestry {number}" for number in range(1, count + 1)]
-
-
-def ancestry_components(views: Sequence[Prepared], count: int) -> pd.DataFrame:
-    """The `count` leading components of the genotype views, for the samples that have one."""
-    genotypes = [view for view in views if view.kind == "genotype"]
-    if not genotypes:
+def ancestry_terms(view: Prepared, count: int) -> Terms:
+    """The `count` leading components as covariates, each with its `samples` and their `scores`."""
+    if view.kind != "genotype":
         raise InputError(
-            "`ancestry` needs a view of genotypes. Give one (a table of allele counts takes "
-            "`kind: genotype`), or remove `ancestry`."
+            f"View {view.name!r} is {view.kind}, and `ancestry` needs genotypes. Give a table of "
+            "allele counts `kind: genotype`, or remove `ancestry`."
         )
-    samples, values = _variants(genotypes)
+    values = _variants(view)
     if 2 * count > min(values.shape):
         raise InputError(
-            f"`ancestry: {count}` would remove most of what {len(samples):,} samples and "
-            f"{values.shape[1]:,} variants hold. Ask for at most {min(values.shape) // 2}."
+            f"View {view.name!r}: `ancestry: {count}` would remove most of what {len(values):,} "
+            f"samples and {values.shape[1]:,} variants hold. Ask for fewer components."
         )
-    scores = pca(values, count).scores.astype(float)
-    return pd.DataFrame(scores / scores.std(axis=0), samples, component_names(count))
+    return [
+        {"name": f"ancestry {number}", "mean": 0.0, "spread": 1.0}
+        | {"samples": view.samples, "scores": scores / (scores.std() or 1)}
+        for number, scores in enumerate(pca(values, count).scores.T.astype(float), start=1)
+    ]
+
+
+def ancestry_scores(view: Prepared) -> pd.DataFrame:
+    """The components that were computed and removed from the view, by sample."""
+    terms = [term for term in view.recipe.covariates if "scores" in term] if view.recipe else []
+    return pd.DataFrame({t["name"]: pd.Series(t["scores"], t["samples"]) for t in terms})
 
 
 def population_structure(view: Prepared) -> np.ndarray:
@@ -47,7 +49,7 @@ def population_structure(view: Prepared) -> np.ndarray:
 
     The median variant must follow a component, so that a few strong loci make none.
     """
-    values = _variants([view])[1]
+    values = _variants(view)
     n, width = values.shape
     if width < FEWEST_VARIANTS or n < FEWEST_SAMPLES:
         return np.empty((n, 0))
@@ -60,13 +62,5 @@ def population_structure(view: Prepared) -> np.ndarray:
     return np.asarray(scores / scores.std(axis=0), float)
 
 
-def _variants(views: Sequence[Prepared]) -> tuple[np.ndarray, np.ndarray]:
-    """The views' samples, and their variants side by side. A view that a sample lacks is 0."""
-    samples, total = all_samples(views), sum(len(view.features) for view in views)
-    parts = []
-    for view in views:
-        width = len(view.features)
-        chosen = subsample(width, -(-MOST_VARIANTS * width // total))
-        parts.append(np.zeros((len(samples), len(chosen)), np.float32))
-        parts[-1][samples.searchsorted(view.samples)] = view.values[:, chosen]
-    return samples, np.hstack(parts)
+def _variants(view: Prepared) -> np.ndarray:
+    return view.values[:, subsample(len(view.features), MOST_VARIANTS)]

@@ -42,10 +42,13 @@ def small_levels(column: pd.Series) -> np.ndarray:
 
 def design(covariates: pd.DataFrame | None, terms: Terms, samples: np.ndarray) -> np.ndarray:
     """The centred design matrix. A missing value, or a level that its term lists under
-    `average`, counts as the average sample."""
+    `average`, counts as the average sample. A computed term brings its own `scores`."""
     parts = [np.empty((len(samples), 0))]
     for term in terms:
         name = term["name"]
+        if "scores" in term:
+            parts.append(pd.Series(term["scores"], term["samples"])[samples].to_numpy()[:, None])
+            continue
         if covariates is None or name not in covariates:
             raise InputError(
                 f"The model removes the effect of {name!r} from its views. Give the new samples a "
@@ -84,7 +87,8 @@ def _like(column: pd.Series, term: dict[str, Any]) -> pd.Series:
 
 def typed_like(covariates: pd.DataFrame, terms: Terms) -> pd.DataFrame:
     """The columns that `terms` names, numeric or categorical as they were in training."""
-    return pd.concat([_like(covariates[term["name"]], term) for term in terms], axis=1)
+    given = (term for term in terms if "scores" not in term)
+    return pd.concat([_like(covariates[term["name"]], term) for term in given], axis=1)
 
 
 def covariate_table(covariates: pd.DataFrame) -> pd.DataFrame:

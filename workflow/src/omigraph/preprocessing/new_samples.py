@@ -205,7 +205,8 @@ def _by_own_statistics(
     if names := adjusted_for(trained):
         table = pd.DataFrame(covariates).reindex(index=view.samples[source.rows], columns=names)
         table = typed_like(table, trained.recipe.covariates)
-    own = standardised(view, replace(source, columns=pd.unique(source.columns)), table)
+    distinct = replace(source, columns=pd.unique(source.columns))
+    own = standardised(view, distinct, table, ancestry=len(trained.recipe.covariates) - len(names))
     if not len(own.features):
         raise InputError(f"{view.place}: no feature varies between samples. Check the file.")
     at = pd.Index(own.features).get_indexer(view.features[source.columns].astype(str))

@@ -41,8 +41,9 @@ def prepare(
         view = view.columns(pd.Index(view.features).get_indexer(view.samples))
     kept_samples, kept_features = screened(view, options)
     rows, columns = by_name(view.samples, kept_samples), by_name(view.features, kept_features)
+    ancestry = options.get("ancestry") or 0
     if view.kind == "similarity":
-        prepared = _adjusted(_embedded(view, rows), covariates)
+        prepared = _adjusted(_embedded(view, rows), covariates, ancestry)
     else:
         source = Source(view.values, rows, columns).logged(options.get("transform") or "none")
         basis = None if source.totals is None else view.features[columns].astype(str)
@@ -50,7 +51,7 @@ def prepare(
             allowed = pd.Index(view.features[columns]).isin(options["features"])
             source = replace(source, columns=columns[allowed])
         source = _informative(source, top_variance(options, view.kind, all_features))
-        prepared = standardised(view, source, covariates, basis)
+        prepared = standardised(view, source, covariates, basis, ancestry)
     if not len(prepared.features):
         raise InputError(
             f"{view.place}: no feature is left that varies between samples. Check the file, its "
@@ -81,7 +82,11 @@ def by_name(names: np.ndarray, keep: np.ndarray) -> np.ndarray:
 
 
 def standardised(
-    view: View, source: Source, covariates: pd.DataFrame | None, basis: np.ndarray | None = None
+    view: View,
+    source: Source,
+    covariates: pd.DataFrame | None,
+    basis: np.ndarray | None = None,
+    ancestry: int = 0,
 ) -> Prepared:
     """Every step that learns from a cohort's own statistics. Features that do not vary go."""
     if source.transform == "rank_normal":
@@ -101,7 +106,7 @@ def standardised(
 
         impute(prepared.values)
         prepared = _rescaled(prepared)
-    return _adjusted(prepared, covariates)
+    return _adjusted(prepared, covariates, ancestry)
 
 
 def _informative(source: Source, top: int | None) -> Source:
@@ -132,10 +137,11 @@ def _embedded(view: View, rows: np.ndarray) -> Prepared:
     return Prepared(view.name, view.kind, samples, features, scores, recipe, affinity)
 
 
-def _adjusted(prepared: Prepared, covariates: pd.DataFrame | None) -> Prepared:
-    if covariates is None or not len(covariates.columns) or not len(prepared.features):
+def _adjusted(prepared: Prepared, covariates: pd.DataFrame | None, ancestry: int) -> Prepared:
+    table = pd.DataFrame(covariates)
+    if not (len(table.columns) or ancestry) or not len(prepared.features):
         return prepared
-    return _varying(adjusted(prepared, covariates))
+    return _varying(adjusted(prepared, table, ancestry))
 
 
 def _rescaled(prepared: Prepared) -> Prepared:

@@ -1,15 +1,18 @@
 """Methods side by side, from their result tables."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from omigraph.classify.settings import Priors
+from omigraph.classify.validation.design import ANCESTRY
 from omigraph.classify.validation.study import Study
 from omigraph.classify.validation.uncertainty import paired
 from omigraph.core.storage import read_table
+from omigraph.preprocessing.adjustment import terms_of
+from omigraph.preprocessing.prepared import Prepared
 
 
 def comparisons(predictions: Mapping[str, pd.DataFrame], study: Study) -> pd.DataFrame:
@@ -29,16 +32,17 @@ def comparisons(predictions: Mapping[str, pd.DataFrame], study: Study) -> pd.Dat
     return table.assign(p_adjusted=np.minimum(table["p"] * len(table), 1))
 
 
-def design_table(study: Study, priors: Priors) -> pd.DataFrame:
+def design_table(views: Sequence[Prepared], study: Study, priors: Priors) -> pd.DataFrame:
     """One row about the validation that ran. `groups` says what was kept in one fold."""
     splits, design, fixed = study.splits(), study.design, study.sides is not None
     groups = [] if study.group_names is None else [str(study.group_names.name)]
+    removed = (ANCESTRY if "scores" in t else t["name"] for view in views for t in terms_of(view))
     row = {
         "scheme": "fixed split" if fixed else "cross-validation",
         "folds": max(split.fold for split in splits),
         "repeats": max(split.repeat for split in splits),
         "groups": ", ".join(dict.fromkeys([*groups, *(design.ties if design else ())])),
-        "adjusted_for": ", ".join(design.covariates.columns if design else ()),
+        "adjusted_for": ", ".join(dict.fromkeys(removed)),
         "prior": priors,
         "test": "paired t-test" if fixed else "corrected resampled t-test",
     }

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from omigraph.preprocessing.adjustment import adjusted_for
-from omigraph.preprocessing.ancestry import population_structure
+from omigraph.preprocessing.ancestry import ancestry_scores, population_structure
 from omigraph.preprocessing.covariates import MIN_LEVEL, small_levels
 from omigraph.preprocessing.duplicates import find_duplicates
 from omigraph.preprocessing.prepared import Prepared, all_samples
@@ -86,7 +86,8 @@ class Design:
         bent = 3 * len(numbers) * SAMPLES_PER_COLUMN <= len(samples)
         for name, values in numbers.items():
             parts[name].append(np.column_stack(list(_curves(values, bent))))
-        parts[ANCESTRY] = list(structure.values())
+        removed = [ancestry_scores(view).reindex(samples, fill_value=0) for view in views]
+        parts[ANCESTRY] = [*structure.values(), *(scores.to_numpy(float) for scores in removed)]
         names = [name for name, own in parts.items() if any(part.any() for part in own)]
         matrix = [part for name in names for part in parts[name]]
         if sum(codes.any() for codes in levels.values()) > 1:

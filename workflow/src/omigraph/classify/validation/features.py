@@ -11,7 +11,7 @@ from scipy.stats import false_discovery_control
 from omigraph.classify.validation.design import DUPLICATES
 from omigraph.classify.validation.study import Study
 from omigraph.core.parallel import blocks, thread_map
-from omigraph.preprocessing.adjustment import adjusted_for
+from omigraph.preprocessing.adjustment import terms_of
 from omigraph.preprocessing.ancestry import MEDIAN_CHI_SQUARE
 from omigraph.preprocessing.covariates import design
 from omigraph.preprocessing.defaults import TOP_VARIANCE
@@ -45,7 +45,7 @@ def stratification(views: Sequence[Prepared], study: Study) -> pd.DataFrame:
         p = chdtrc(freedom * components.shape[1], spare * shared) if components.size else 1.0
         median = np.median(_f_tests(view.values, y, terms)[1])
         found = components.shape[1], shared / freedom, p, chdtri(1, median) / MEDIAN_CHI_SQUARE
-        rows.append((view.name, *found, bool(adjusted_for(view)), p < STRATIFIED))
+        rows.append((view.name, *found, bool(terms_of(view)), p < STRATIFIED))
     columns = ["view", "components", "variance_explained", "p", "inflation", "adjusted", "flagged"]
     return pd.DataFrame(rows, columns=columns)
 
@@ -89,9 +89,7 @@ def _model(view: Prepared, study: Study) -> tuple[np.ndarray, np.ndarray, np.nda
     if known := study.design:
         if DUPLICATES in known.ties:
             y = np.where(pd.DataFrame({0: known.ties[DUPLICATES][rows], 1: y}).duplicated(), -1, y)
-        if view.recipe:
-            coded = design(known.covariates, view.recipe.covariates, view.samples)
-            terms = np.hstack([terms, coded])
+        terms = np.hstack([terms, design(known.covariates, terms_of(view), view.samples)])
         if view.name in known.structure:
             components = known.structure[view.name][rows]
     return y, terms * (y >= 0)[:, None], components

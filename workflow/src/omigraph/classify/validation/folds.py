@@ -20,7 +20,7 @@ from omigraph.classify.splits import Split
 from omigraph.classify.validation.study import Study
 from omigraph.core.errors import InputError
 from omigraph.core.parallel import blocks, progress
-from omigraph.preprocessing.adjustment import adjusted_for, refitted
+from omigraph.preprocessing.adjustment import refitted, terms_of
 from omigraph.preprocessing.prepared import Prepared
 
 COLUMNS = ["repeat", "fold", "sample", "label", "predicted", "confidence", "unreached"]
@@ -52,7 +52,7 @@ class Experiment:
     @property
     def adjusts(self) -> bool:
         """Whether covariates are removed from the views, so that each fold has its own values."""
-        return self.study.design is not None and any(map(adjusted_for, self.views))
+        return self.study.design is not None and any(map(terms_of, self.views))
 
     def views_for(self, train: np.ndarray) -> Sequence[Prepared]:
         """The views, with their adjustment learned from the samples at the positions `train`."""
@@ -118,7 +118,7 @@ class Experiment:
     def _learner_for(self, train: np.ndarray) -> Learner[Any]:
         if not self.adjusts:
             return self.learner
-        kept = {view.name for view in self.views if not adjusted_for(view)}
+        kept = {view.name for view in self.views if not terms_of(view)}
         graphs = {name: graph for name, graph in (self.graphs or {}).items() if name in kept}
         return build(self.method, self.views_for(train), self.settings, self.study.seed, graphs)
 

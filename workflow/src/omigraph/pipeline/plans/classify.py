@@ -70,7 +70,8 @@ def fitting(
     """A job that loads the method's experiment, with further `keys` of the settings."""
     entry, cohort = METHODS[method], dataset.cohort
     threads = 1 if cohort.small else dataset.settings.threads
-    adjusts = bool(cohort.keys["regress_out"])
+    regresses = bool(cohort.keys["regress_out"])
+    adjusts = regresses or any(view.get("ancestry") for view in cohort.keys["views"].values())
     # Each fold of an adjusted view has its own values, and so its own graph.
     costs = Counter(entry.cost) + Counter({"raw": 0.2, "pairs": 0.01} if adjusts else {})
     return Job(
@@ -82,7 +83,7 @@ def fitting(
             "graphs": list(dataset.per_view("graphs").values()) if entry.graphs else [],
             "sheet": cohort.sheet("labels"),
             "duplicates": DESIGN.paths(dataset.folder)["duplicates"],
-            **({"covariates": cohort.sheet("covariates")} if adjusts else {}),
+            **({"covariates": cohort.sheet("covariates")} if regresses else {}),
         },
         params={
             "method": method,

@@ -52,7 +52,7 @@ def compare(predictions: Mapping[str, str], **given: Any) -> dict[str, pd.DataFr
     held_out = {method: read_table(path) for method, path in predictions.items()}
     return {
         "comparisons": comparisons(held_out, study),
-        "design": design_table(study, settings.priors),
+        "design": design_table(views, study, settings.priors),
         "features": feature_table(views, study, settings.top_features),
         "stratification": stratification(views, study),
     }
