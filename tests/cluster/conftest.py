@@ -24,7 +24,8 @@ def conda_prefix():
 @pytest.fixture(scope="session")
 def environments(conda_prefix, tmp_path_factory):
     """Each environment's folder by name, made beforehand as the manual says."""
-    views = {ending: {"path": f"absent.{ending}"} for ending in ("tsv", "h5ad", "bed", "nii")}
+    endings = ("tsv", "h5ad", "bed", "nii", "rds")
+    views = {ending: {"path": f"absent.{ending}"} for ending in endings}
     options = ["--sdm=conda", "--conda-create-envs-only", f"--conda-prefix={conda_prefix}"]
     Workflow(tmp_path_factory.mktemp("envs")).run({"datasets": {"d": {"views": views}}}, *options)
     made = {path.read_text(): path.with_suffix("") for path in conda_prefix.glob("*.yaml")}

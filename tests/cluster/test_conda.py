@@ -21,14 +21,10 @@ def imports(path):
 
 
 def needed(environment):
-    readers = {
-        extra: {
-            f"omigraph.reading.{f.reader.split('.')[0]}"
-            for f in FORMATS.values()
-            if f.extra == extra
-        }
-        for extra in ("anndata", "genotypes", "images")
-    }
+    readers = {}
+    for entry in (entry for entry in FORMATS.values() if entry.extra != "analysis"):
+        modules = (name.split(".")[0] for name in (entry.reader, entry.frame) if name)
+        readers.setdefault(entry.extra, set()).update(f"omigraph.reading.{m}" for m in modules)
     if environment == "analysis":
         # Snakemake's own process plans the jobs, and the format readers have their own files.
         others = set().union(*readers.values())
