@@ -9,6 +9,7 @@ from omigraph.statistics.meaning.measured import Measured
 FEWEST_ALTERED = 3  # Rarer ones are counted, but not tested: they would only dilute the FDR.
 GAINED, AMPLIFIED = 0.3, 1.0  # Log2 ratios; losses mirror them.
 DRAWN = {"mutations": 20, "copy_number": 10}
+BURDEN, UNALTERED = "(burden)", "none"  # In the oncoprint: a column per view, and a call.
 COLUMNS = {
     "mutations": [
         "view", "feature", "alteration", "cluster", "altered", "samples", "share", "share_rest",
@@ -54,8 +55,8 @@ def alteration_tables(view: Measured, groups: pd.Series) -> dict[str, pd.DataFra
     )
     drawn = _drawn(view, table, calls, kind)
     oncoprint = view.by_sample(calls[:, drawn].astype(float), view.features[drawn])
-    oncoprint = oncoprint.map({0: "none", **words}.get)
-    oncoprint[f"{view.view.name}: (burden)"] = counts.astype("Int64")
+    oncoprint = oncoprint.map({0: UNALTERED, **words}.get)
+    oncoprint[f"{view.view.name}: {BURDEN}"] = counts.astype("Int64")
     return {"mutations": table, "burden": burden, "oncoprint": oncoprint}
 
 
