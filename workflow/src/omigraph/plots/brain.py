@@ -23,11 +23,9 @@ def brain_maps(maps: Mapping[Any, Any], names: Mapping[Any, str] | None = None) 
     """
     from nilearn import image, plotting  # slow to import
 
-    images = {
-        short(group_name(group, names), 40): image.load_img(own) for group, own in maps.items()
-    }
+    images = {group_name(group, names): image.load_img(own) for group, own in maps.items()}
     if len(images) == 2:
-        images = {" against ".join(images): next(iter(images.values()))}
+        images = {" against ".join(short(name, 30) for name in images): next(iter(images.values()))}
     limit = max(np.abs(own.get_fdata()).max() for own in images.values()) or 1
     columns = 1 if len(images) < 3 else 2 if len(images) < 9 else 3
     rows, row_inches = math.ceil(len(images) / columns), 0.25 + 2.3 / columns
@@ -55,7 +53,12 @@ def brain_maps(maps: Mapping[Any, Any], names: Mapping[Any, str] | None = None) 
         ).annotate(positions=False, size=6)
         where = ", ".join(f"{round(mm)}" for mm in peak)
         size = 10 - 1.2 * columns
-        figure.text(left, top - 0.2 / height, f"{title}: peak at {where} mm", size=size)
+        figure.text(
+            left,
+            top - 0.2 / height,
+            f"{short(title, 70 // columns - 5)}: peak at {where} mm",
+            size=size,
+        )
     bar = figure.add_axes((0.35, 0.38 / height, 0.3, 0.08 / height))
     scale = figure.colorbar(
         ScalarMappable(Normalize(-limit, limit), "RdBu_r"), bar, orientation="horizontal"

@@ -29,7 +29,10 @@ def marker_heatmap(
     names: Mapping[Any, str] | None = None,
 ) -> Figure:
     """`values` is the table `marker_values`. Grey marks what was not measured."""
-    values = values.sort_values([group_column(values), "sample"])
+    if variables is not None and variables.size:  # Within a group, by the first variable.
+        first = variables.iloc[:, 0]
+        values = values.sort_values("sample", key=lambda ids: ids.map(first), kind="stable")
+    values = values.sort_values(group_column(values), kind="stable")
     views, (strips, legend) = by_view(values), track_inches(variables)
     heights = [strips, *(ROW_INCHES * len(part.columns) for part in views.values())]
     figure = Figure((PAGE_INCHES, sum(heights) + 0.22 * len(heights) + legend))

@@ -49,6 +49,7 @@ def manhattan(variants: pd.DataFrame) -> Figure:
     wide = lengths > 0.016 * lengths.sum()
     axes.set_xticks((starts + lengths / 2)[wide], [short(n, 6) for n in ends.index[wide]], size=6.5)
     axes.set(xlim=np.array([-0.01, 1.005]) * lengths.sum(), ylim=(0, top), ylabel="−log10 p")  # noqa: RUF001
+    axes.locator_params(axis="y", integer=True)
     axes.set_xlabel("Chromosome" if chromosome.ne("").any() else "SNPs, by name")
     note = "; descriptive" * bool(variants["descriptive"].any())
     axes.set_title(f"Red: clumps at FDR < 5%. Dashed: Bonferroni{note}", loc="right", size=7)

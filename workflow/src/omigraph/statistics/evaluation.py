@@ -40,6 +40,21 @@ def load_clusters(path: str) -> pd.Series:
     return read_table(path).set_index("sample")["cluster"].dropna().astype(int)
 
 
+def repeats(sheet: pd.DataFrame, roles: Roles, samples: pd.Index) -> pd.Index:
+    """Those of `samples` that stand for a patient again, and so are no further evidence.
+
+    A `group` is taken for a patient if all samples of each group have the same survival.
+    """
+    outcome = survival(sheet)
+    if outcome is None or roles.group not in sheet:
+        return samples[:0]
+    known = outcome.assign(group=sheet[roles.group]).reindex(samples.sort_values())
+    if known.dropna().drop_duplicates()["group"].duplicated().any():
+        return samples[:0]
+    groups = known.sort_values("time", kind="stable")["group"].dropna()
+    return groups.index[groups.duplicated()]
+
+
 def evaluate(
     clusters: pd.Series,
     sheet: pd.DataFrame,
@@ -50,15 +65,19 @@ def evaluate(
 ) -> dict[str, pd.DataFrame]:
     """Tests, survival, Table 1, enrichment, and agreement with known labels.
 
-    A further endpoint's tables are named `endpoints/<name>/<table>`.
+    A further endpoint's tables are named `endpoints/<name>/<table>`. All but the agreement count a
+    patient once; `repeats` in `tests` says how many samples that leaves out.
     """
+    everyone, clusters = clusters, clusters.drop(repeats(sheet, roles, clusters.index))
     clinical, known = variables(sheet, roles.clinical), variables(sheet, roles.known)
 
     def against(
         outcome: pd.DataFrame | None, others: pd.DataFrame | None
     ) -> dict[str, pd.DataFrame]:
         return {
-            "tests": cluster_tests(clusters, outcome, others, cap, seed),
+            "tests": cluster_tests(clusters, outcome, others, cap, seed).assign(
+                repeats=len(everyone) - len(clusters)
+            ),
             **kaplan_meier(clusters, outcome, roles.times, roles.unit),
             **cox_models(clusters, outcome, variables(sheet, roles.adjust_for), seed),
             "pairwise_survival": pairwise_logrank(clusters, outcome, seed),
@@ -74,7 +93,7 @@ def evaluate(
     return tables | {
         "table1": characteristics(clusters, sheet, roles, tables["tests"], names),
         "enrichment": pd.concat([part for part in parts if len(part)] or parts, ignore_index=True),
-        "agreement": agreement(clusters, known),
+        "agreement": agreement(everyone, known),
     }
 
 
@@ -83,6 +102,7 @@ def evaluate_levels(
 ) -> dict[str, pd.DataFrame]:
     """The tests and the survival curves of every level of a tree."""
     clinical = variables(sheet, roles.clinical)
+    levels = levels.drop(repeats(sheet, roles, levels.index))
     return {
         "level_tests": level_tests(levels, survival(sheet), clinical, seed=seed),
         "level_curves": level_curves(levels, survival(sheet)),
@@ -108,8 +128,10 @@ def single_view_tests(
     """The tests of each view's own clusters."""
     against = survival(sheet), variables(sheet, roles.clinical), SIDE_PERMUTATIONS, seed
     tables = [
-        cluster_tests(rows.set_index("sample")["cluster"], *against).assign(view=view)
-        for view, rows in single_views.groupby("view")
+        cluster_tests(rows["cluster"].drop(repeats(sheet, roles, rows.index)), *against).assign(
+            view=view
+        )
+        for view, rows in single_views.set_index("sample").groupby("view")
     ]
     columns = ["view", *COLUMNS]
     return pd.concat(tables)[columns] if tables else pd.DataFrame(columns=columns)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from omigraph.statistics.association import ALPHA
+from omigraph.statistics.meaning.markers import feature_label
 from omigraph.statistics.table_one import percent
 
 COLUMNS = [
@@ -88,11 +89,8 @@ def _markers(tables: Mapping[str, pd.DataFrame]) -> pd.Series:
     rows = rows[~rows["view"].isin(tables["mutations"]["view"])]
     turn = rows.groupby(["cluster", "view", rows["effect"] > 0]).cumcount()
     rows = rows.assign(turn=turn).sort_values(["turn", "p"]).groupby("cluster").head(MARKERS)
-    name = [
-        f"{row.region} at {row.feature}"
-        if row.region not in ("", row.feature)
-        else row.symbol or row.feature
-        for row in rows.fillna({"region": "", "symbol": ""}).itertuples()
-    ]
+    name = list(
+        map(feature_label, *(rows[key].fillna("") for key in ("feature", "symbol", "region")))
+    )
     side = (rows["effect"] > 0).map({True: "high", False: "low"})
     return _listed(rows.assign(name=name, side=side), "{name} {side} ({view})", MARKERS)

@@ -19,7 +19,7 @@ COLUMNS = {
 }  # fmt: skip
 _GRADES = {-2: "deep loss", -1: "loss", 1: "gain", 2: "amplification"}
 _TELLING = 0.001
-_SAME_EVENT = 0.9  # Neighbouring genes that correlate this well are drawn once.
+_SAME_EVENT = 0.8  # Neighbouring genes that correlate this well are drawn once.
 
 
 def measures(view: Measured) -> str:

@@ -55,7 +55,15 @@ def marker_values(view: Measured, contrast: Contrast, views: int) -> pd.DataFram
     best = [at[np.argsort(-z[row, at], stable=True)[:count]] for row, at in enumerate(own)]
     if not len(columns := np.concatenate(best)):
         return pd.DataFrame()
-    return view.by_sample(view.normal_scores(columns).round(2), view.features[columns])
+    known = (view.annotation(key, "")[columns] for key in ("symbol", "region"))
+    names = np.array(list(map(feature_label, view.features[columns], *known)))
+    return view.by_sample(view.normal_scores(columns).round(2), names)
+
+
+def feature_label(feature: str, symbol: str, region: str) -> str:
+    """A feature's name, after its gene or brain region unless it says so itself."""
+    known = region or symbol
+    return feature if known in feature else f"{known} {feature}"
 
 
 def _ranking(contrast: Contrast, most: int) -> np.ndarray:
