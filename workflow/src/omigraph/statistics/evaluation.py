@@ -22,7 +22,10 @@ from omigraph.statistics.table_one import table_one
 
 @dataclass(frozen=True)
 class Roles:
-    """The sheet's columns by what they are for, and the fixed `times` of survival in its `unit`."""
+    """The sheet's columns by what they are for, and the fixed `times` of survival in its `unit`.
+
+    `copies` are the samples that duplicate another.
+    """
 
     label: str | None = None
     group: str | None = None
@@ -33,6 +36,7 @@ class Roles:
     endpoints: tuple[str, ...] = ()
     times: tuple[float, ...] = ()
     unit: str | None = None
+    copies: tuple[str, ...] = ()
 
 
 def load_clusters(path: str) -> pd.Series:
@@ -43,16 +47,16 @@ def load_clusters(path: str) -> pd.Series:
 def repeats(sheet: pd.DataFrame, roles: Roles, samples: pd.Index) -> pd.Index:
     """Those of `samples` that stand for a patient again, and so are no further evidence.
 
-    A `group` is taken for a patient if all samples of each group have the same survival.
+    Besides the copies, these are a `group`'s further samples, if each group has one survival.
     """
-    outcome = survival(sheet)
+    outcome, copies = survival(sheet), samples.intersection(roles.copies)
     if outcome is None or roles.group not in sheet:
-        return samples[:0]
-    known = outcome.assign(group=sheet[roles.group]).reindex(samples.sort_values())
+        return copies
+    known = outcome.assign(group=sheet[roles.group]).reindex(samples.difference(copies))
     if known.dropna().drop_duplicates()["group"].duplicated().any():
-        return samples[:0]
+        return copies
     groups = known.sort_values("time", kind="stable")["group"].dropna()
-    return groups.index[groups.duplicated()]
+    return copies.union(groups.index[groups.duplicated()])
 
 
 def evaluate(
@@ -142,4 +146,5 @@ def label_associations(sheet: pd.DataFrame, roles: Roles, seed: int) -> pd.DataF
     if roles.label is None:
         return pd.DataFrame(columns=COLUMNS)
     names = [name for name in (*roles.regressed, *roles.clinical) if name != roles.label]
-    return cluster_tests(sheet[roles.label], None, variables(sheet, names), SIDE_PERMUTATIONS, seed)
+    classes = sheet[roles.label].drop(list(roles.copies), errors="ignore")
+    return cluster_tests(classes, None, variables(sheet, names), SIDE_PERMUTATIONS, seed)

@@ -9,6 +9,7 @@ from omigraph.pipeline.project import Cohort, DatasetConfig
 from omigraph.reading.formats import format_of
 from omigraph.results import statistics as tables
 from omigraph.results.classify import ANALYSED
+from omigraph.results.quality import DESIGN
 from omigraph.results.subtype import CLUSTERS
 from omigraph.subtype.methods import METHODS
 
@@ -16,6 +17,7 @@ from omigraph.subtype.methods import METHODS
 def jobs(dataset: DatasetConfig) -> Iterator[Job]:
     own, settings = dataset.cohort, dataset.settings.statistics
     inputs = {"views": list(dataset.per_view("prepared/top").values()), "sheet": own.sheet()}
+    inputs["duplicates"] = DESIGN.paths(own.folder)["duplicates"]
     seed, methods = dataset.settings.seed, dataset.settings.subtype.methods
     methods = methods if "subtype" in dataset.tasks else ()
     if dataset.tasks:
@@ -114,7 +116,15 @@ def _tests(cohort: Cohort, method: str) -> Iterator[dict[str, str]]:
 
 def _options(dataset: DatasetConfig) -> dict[str, dict[str, Any]]:
     """A view's own `regress_out` replaces its dataset's."""
-    read = ("transform", "max_missing", "min_call_rate", "min_maf", "regress_out", "weight")
+    read = (
+        "transform",
+        "max_missing",
+        "min_call_rate",
+        "min_maf",
+        "regress_out",
+        "ancestry",
+        "weight",
+    )
     shared = {"regress_out": list(dataset.keys["regress_out"])}
     return {
         name: shared | {key: view[key] for key in read if key in view}

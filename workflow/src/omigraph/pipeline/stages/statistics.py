@@ -1,6 +1,7 @@
 """Setting subtypes and classes against outcomes, variables and features; learning risk groups."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ def statistics(
     raw: Mapping[str, str],
     alignment: str,
     sheet: str,
+    duplicates: str,
     fitted: Mapping[str, str],
     options: Mapping[str, Mapping[str, Any]],
     roles: Roles,
@@ -45,12 +47,13 @@ def statistics(
 ) -> Results:
     """`fitted` holds the subtypes' own tables as `method/name`; some are published from here."""
     table, prepared = load_sheet(sheet), load_views(views)
+    roles = replace(roles, copies=tuple(read_table(duplicates)["sample"]))
     associations = evaluation.label_associations(table, roles, seed)
     yield from {"qc/map": sample_map(prepared), "qc/associations": associations}.items()
     if not methods and not classes:
         return
     data = Dataset([load_view(path, alignment) for path in raw.values()], table, options)
-    describe = Describer(data, n_markers)
+    describe = Describer(data, n_markers, prepared)
     for method, own_names in zip(methods, _names(methods, names), strict=True):
         paths = {
             key.split("/")[1]: at for key, at in fitted.items() if key.startswith(f"{method}/")
@@ -58,14 +61,14 @@ def statistics(
         found = {name: read_table(path) for name, path in paths.items()}
         clusters = load_clusters(paths["clusters"])
         found |= evaluation.evaluate(clusters, table, roles, cap, seed, own_names)
-        found |= _stored(describe(clusters), maps, method)
+        found |= _stored(describe(clusters.drop(list(roles.copies), errors="ignore")), maps, method)
         found |= _checks(clusters, found, table, prepared, roles, seed)
         named_tables = {name: named(own, own_names) for name, own in found.items()}
         yield from _declared(
             f"subtype/{method}", named_tables | _levels(found, table, roles, seed), outputs
         )
     if classes:
-        labels = table[roles.label].dropna()
+        labels = table[roles.label].dropna().drop(list(roles.copies), errors="ignore")
         described = describe(labels, clustered=False)
         ranked = accuracy_maps(data.matrices, read_table(regions)) if regions else {}
         for view, image in ranked.items():
@@ -96,13 +99,16 @@ def evaluate_subtypes(
             yield f"subtype/{method}/{name}", named(found, own_names)
 
 
-def risk(views: list[str], sheet: str, roles: Roles, permutations: int, seed: int) -> Tables:
+def risk(
+    views: list[str], sheet: str, duplicates: str, roles: Roles, permutations: int, seed: int
+) -> Tables:
     from omigraph.classify.validation.design import Design  # slow to import
     from omigraph.statistics.risk.groups import risk_tables
 
     table, prepared = load_sheet(sheet), load_views(views)
     clinical = variables(table, roles.adjust_for or roles.clinical)
-    design = Design.of(prepared, table, table[roles.group] if roles.group else None)
+    groups = table[roles.group] if roles.group else None
+    design = Design.of(prepared, table, groups, read_table(duplicates))
     fixed = roles.times, roles.unit
     return risk_tables(prepared, survival(table), clinical, permutations, seed, design, *fixed)
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from omigraph.core.errors import InputError, suggestion
 from omigraph.data.dataset import Dataset
+from omigraph.preprocessing.prepared import Prepared
 from omigraph.statistics.exact import false_discovery_rate
 from omigraph.statistics.meaning import alterations, brain, markers, pathways, variants
 from omigraph.statistics.meaning.measured import Measured
@@ -34,10 +35,15 @@ class Description:
 class Describer:
     """Describes any number of groupings of one dataset. What reads no group is done once."""
 
-    def __init__(self, data: Dataset, most_markers: int = StatisticsSettings.markers) -> None:
-        self.data, self.most_markers = data, most_markers
+    def __init__(
+        self,
+        data: Dataset,
+        most_markers: int = StatisticsSettings.markers,
+        prepared: Sequence[Prepared] = (),
+    ) -> None:
+        self.most_markers, at_hand = most_markers, {view.name: view for view in prepared}
         self._views = [
-            Measured.of(view, data.options[view.name], data.sheet, clustered=True)
+            Measured.of(view, data.options[view.name], data.sheet, at_hand.get(view.name))
             for view in data.matrices
             if view.kind != "similarity" and len(view.samples)
         ]

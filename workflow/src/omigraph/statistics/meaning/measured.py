@@ -10,7 +10,9 @@ import pandas as pd
 from scipy.special import ndtri
 
 from omigraph.data.view import View
-from omigraph.preprocessing.prepare import by_name, screened
+from omigraph.preprocessing.ancestry import ancestry_scores
+from omigraph.preprocessing.prepare import by_name, prepare, screened
+from omigraph.preprocessing.prepared import Prepared
 from omigraph.preprocessing.scaling import Source
 from omigraph.statistics.meaning.contrast import Contrast, Test, against_rest, mid_ranks
 
@@ -24,7 +26,8 @@ _UNITS = {"trend": "alleles", "fisher": "share"}
 class Measured:
     """`source` reads the view's usable samples and features, both sorted by name.
 
-    `covariates` are its `regress_out` columns. It is `descriptive` if it helped to make the groups.
+    `covariates` are its `regress_out` columns and ancestry. It is `descriptive` if it helped to
+    make the groups.
     """
 
     view: View
@@ -34,8 +37,9 @@ class Measured:
 
     @classmethod
     def of(
-        cls, view: View, options: Mapping[str, Any], sheet: pd.DataFrame, clustered: bool
+        cls, view: View, options: Mapping[str, Any], sheet: pd.DataFrame, prepared: Prepared | None
     ) -> "Measured":
+        """The `prepared` view, if it is at hand, spares computing its `ancestry` again."""
         samples, features = screened(view, options)
         source = Source(
             view.values, by_name(view.samples, samples), by_name(view.features, features)
@@ -45,7 +49,10 @@ class Measured:
         if transform == "log_cpm":
             source = replace(source, columns=source.columns[source.expressed()])
         covariates = sheet[list(options.get("regress_out") or [])]
-        return cls(view, source, covariates, clustered and options.get("weight") != 0)
+        if options.get("ancestry"):
+            components = ancestry_scores(prepared or prepare(view, options, covariates))
+            covariates = components.join(covariates, lsuffix=" (computed)")
+        return cls(view, source, covariates, options.get("weight") != 0)
 
     @cached_property
     def samples(self) -> np.ndarray:
