@@ -53,9 +53,9 @@ def set_scores(view: Measured) -> SetScores:
         )
     genes = {gene for listed in sets.values() for gene in listed if gene}
     spellings = (view.annotation(key, "")[inside] for key in ("symbol", "name", "variant"))
-    names = {name.upper() for own in (index[inside], *spellings) for name in own}
+    names = {name for own in (index[inside], *spellings) for name in own}
     matches = {"view": view.view.name, "gene_sets": len(sets), "tested": len(tested)}
-    matches |= {"genes": len(genes), "matched": sum(gene.upper() in names for gene in genes)}
+    matches |= {"genes": len(genes), "matched": sum(gene in names for gene in genes)}
     sizes = np.array([len(at) for at in tested.values()])
     return SetScores(scores, sizes, pd.DataFrame([{**matches, "features": len(index)}]))
 
