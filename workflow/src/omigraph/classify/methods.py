@@ -92,6 +92,19 @@ METHODS = {
         "ridge regression on the concatenated views, with the penalty chosen by leave-one-out",
         cost={"cells": 0.05},
     ),
+    "logistic": _baseline(
+        f"{_BASELINES}.logistic", "Logistic", "Logistic regression",
+        "multinomial, on the concatenated views, with an elastic net penalty chosen on inner folds",
+        cost={"cells": 1},
+    ),
+    "plsda": Entry(
+        f"{_BASELINES}.plsda", "PLSDA", "Block PLS-DA",
+        "omigraph's implementation of multi-block partial least squares discriminant analysis, "
+        "with a weighted vote of the views and the number of components chosen on inner folds",
+        "Singh et al. (2019). DIABLO: an integrative approach for identifying key molecular "
+        "drivers from multi-omics assays. Bioinformatics 35, 3055.",
+        {"cells": 0.5},
+    ),
     "svm": _baseline(
         f"{_BASELINES}.svm", "SVM", "SVM",
         "a support vector machine with a radial kernel on the concatenated views, tuned on inner "

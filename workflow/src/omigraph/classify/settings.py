@@ -14,7 +14,8 @@ def priors_setting() -> Any:
     return setting(
         "balanced",
         "How common each class is taken to be, in calls and probabilities alike: all equally "
-        "(`balanced`), or as among the labels (`observed`). The published methods take no prior.",
+        "(`balanced`), or as among the labels (`observed`). `plsda` and the published methods "
+        "take none.",
     )
 
 
