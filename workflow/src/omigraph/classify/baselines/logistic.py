@@ -17,6 +17,8 @@ from omigraph.classify.settings import Priors, priors_setting
 from omigraph.classify.tuning import inner_splits
 from omigraph.core.settings import setting
 
+FEW_LABELS = 100
+STANDARD_ERRORS = 2
 MAX_STEPS = 500
 # A feature joins when its gradient exceeds the L1 penalty by this share.
 SLACK = 0.05
@@ -32,17 +34,21 @@ class _Logistic(Concatenated):
         labellings = [labels, *(split.labelling(labels) for split in splits)]
         weights = np.array([sample_weights(own, logistic.priors) for own in labellings])
         path = _Path(self.values, rows, labels, weights, logistic.tolerance)
-        found = []
+        held = np.concatenate([np.empty(0, int), *(split.test for split in splits)])
+        folds = np.repeat(np.arange(len(splits)) + 1, [len(split.test) for split in splits])
+        found, losses = [], []
         for ratio in logistic.l1_ratios:
-            losses = []
+            totals = []
             for penalty, log_p, scores in path.follow(ratio, logistic.penalties):
-                held = [weights[0, s.test] @ log_p[k, s.test] for k, s in enumerate(splits, 1)]
-                # Without inner folds, the weakest penalty of the last ratio stands in.
-                losses.append(-sum(held) if splits else -len(found))
-                found.append((losses[-1], {"penalty": penalty, "l1_ratio": ratio}, scores))
-                if len(losses) - np.argmin(losses) > 2:
+                found.append(({"penalty": penalty, "l1_ratio": ratio}, scores))
+                losses.append(-weights[0, held] * log_p[folds, held])
+                totals.append(losses[-1].sum())
+                if len(held) > FEW_LABELS and len(totals) - np.argmin(totals) > 2:
                     break
-        _, details, scores = min(found, key=lambda candidate: candidate[0])
+        # A few labels favour a model that says nothing, so the last one must be clearly beaten.
+        gaps = np.array(losses) - losses[-1]
+        bounds = gaps.sum(axis=1) + STANDARD_ERRORS * np.linalg.norm(gaps, axis=1)
+        details, scores = found[::-1][np.argmin(bounds[::-1])]
         probabilities = np.zeros((len(y), classes))
         probabilities[:, present] = softmax(scores.astype(float), axis=1)
         return Fit(probabilities, probabilities.argmax(axis=1), probabilities, details=details)
