@@ -36,17 +36,19 @@ def test_the_kernel_weights_maximise_the_posterior():
     views, y = planted([20, 20], shifts=(1.5, 0))
     classifier = DefaultGSSL(views, GSSLParameters(), 0)
     parts = [kernel for points in classifier.cohort for kernel in view_kernels(points, points)]
-    median, spread = evidence.prior(classifier.view_priors, classifier.parameters)
+    median, spread = evidence.prior(classifier.dimensions, classifier.parameters)
 
     def loss(logs):
         covariance = np.tensordot(np.exp(logs), [*parts, np.eye(40)], 1) + 1
         likelihood = multivariate_normal.logpdf(2 * y - 1, cov=covariance)
         return -likelihood - multivariate_normal.logpdf(logs, np.log(median), spread)
 
-    weights, noise = evidence.kernel_weights(
-        classifier.cohort, np.eye(2)[y] - 0.5, classifier.view_priors, classifier.parameters
+    found = evidence.kernel_weights(
+        classifier.cohort, np.eye(2)[y] - 0.5, classifier.dimensions, classifier.parameters
     )
-    assert np.allclose(np.log([*weights.flat, noise]), minimize(loss, np.log(median)).x, atol=0.1)
+    assert np.allclose(
+        np.log([*found.kernels.flat, found.noise]), minimize(loss, np.log(median)).x, atol=0.1
+    )
 
 
 def test_a_wide_view_keeps_its_kernels_in_fewer_columns():
@@ -71,7 +73,9 @@ def test_the_modes_give_the_graphs_regularised_inverse():
     degrees = weights.sum(axis=1)
     exact = np.linalg.inv(np.diag(degrees) + 20 * (np.diag(degrees) - weights))
     centring = np.eye(40) - 1 / 40
-    modes = neighbours.laplacian_eigenvectors(sparse.csr_array(weights), 20)
+    modes = neighbours.laplacian_eigenvectors(
+        sparse.csr_array(weights), 20, neighbours.GraphParameters()
+    )
     assert np.allclose(modes @ modes.T, centring @ exact @ centring, atol=1e-5)
 
 

@@ -6,6 +6,7 @@ most of the cost. Memory grows with the number of samples, never with its square
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +17,36 @@ from scipy.sparse.csgraph import connected_components
 from omigraph.core.linalg import pca
 from omigraph.core.parallel import matmul
 from omigraph.core.randomness import generator
+from omigraph.core.settings import setting
 from omigraph.core.storage import load_arrays
 from omigraph.graphs.distances import nearest
 from omigraph.graphs.spectral import unit_rows
 from omigraph.preprocessing.prepared import Prepared
 
-AXES = 40
 PCA_ITERATIONS = 2
-BROAD_AXES = 10
-# For each scale: the neighbours, how fast their weights fall with distance, and the smoothing.
-FINE, BROAD = (7, 3.0, 200.0), (15, 1.0, 20.0)
-EIGENVECTORS = 64
-FILTER_DEGREE = 12
+# The first filter damps the Laplacian's eigenvalues above CUTOFF; `refinements` lower it.
+FILTER_DEGREE, CUTOFF = 12, 1 / 3
+MAX_DEGREE = 200
+
+_count = partial(setting, minimum=1)
+_positive = partial(setting, exclusiveMinimum=0)
+
+
+@dataclass(frozen=True)
+class GraphParameters:
+    """The constants of the two graphs. Saved models store them, so the fields are a file format."""
+
+    fine_axes: int = _count(40, "Principal axes along which the fine graph seeks neighbours.")
+    fine_neighbours: int = _count(7, "Its neighbours for each sample.")
+    fine_decay: float = _positive(3.0, "A link at the last neighbour's distance weighs exp(-this).")
+    fine_smoothing: float = _positive(2000.0, "Its kernel is (I + this L)^-1.")
+    broad_axes: int = _count(10, "The same four for the broad graph.")
+    broad_neighbours: int = _count(15)
+    broad_decay: float = _positive(1.0)
+    broad_smoothing: float = _positive(20.0)
+    narrow: int = _count(12, "Below this many features, cosine distance gives way to Euclidean.")
+    eigenvectors: int = _count(64, "How many of a Laplacian's eigenvectors stand for it.")
+    refinements: int = setting(3, "Further filters for a graph of long paths.", minimum=0)
 
 
 @dataclass(frozen=True)
@@ -80,15 +99,23 @@ class Graph:
         return np.hstack(positions), self.components[closest[0]]
 
 
-def view_graph(view: Prepared) -> Graph:
+def view_graph(view: Prepared, parameters: GraphParameters | None = None) -> Graph:
     """The fine graph follows thin shapes; the broad one finds groups that noise would hide."""
+    own, width = parameters or GraphParameters(), len(view.features)
     # A similarity's values are its leading axes already.
     similarity = view.kind == "similarity"
-    count = len(view.features) if similarity else AXES
+    count = width if similarity else own.fine_axes
     found = pca(view.values, count, centre=False, iterations=PCA_ITERATIONS)
-    axes, scores = found.axes, found.scores
-    leading = scores if similarity else scores[:, :BROAD_AXES]
-    both = [_scale(scores, *FINE), _scale(leading, *BROAD)]
+    # Beside the constant coordinate of `_directions`, small scores keep their Euclidean geometry.
+    shrink = min(width / own.narrow, 1)
+    axes, scores = shrink * found.axes, shrink * found.scores
+    leading = scores if similarity else scores[:, : own.broad_axes]
+    # Fewer than about log n neighbours would cut a long, thin shape into pieces.
+    least = round(1.3 * np.log(len(scores))) if width < own.narrow else 0
+    both = [
+        _scale(scores, max(own.fine_neighbours, least), own.fine_decay, own.fine_smoothing, own),
+        _scale(leading, own.broad_neighbours, own.broad_decay, own.broad_smoothing, own),
+    ]
     scales, positions, links = zip(*both, strict=True)
     edges = sum(links) if view.affinity is None else view.affinity
     components = connected_components(edges, directed=False)[1]
@@ -100,38 +127,58 @@ def load_graphs(paths: Sequence[str | Path]) -> dict[str, Graph]:
     return {graph.name: graph for graph in map(Graph.from_stored, map(load_arrays, paths))}
 
 
-def laplacian_eigenvectors(weights: sparse.csr_array, smoothing: float) -> np.ndarray:
+def laplacian_eigenvectors(
+    weights: sparse.csr_array, smoothing: float, parameters: GraphParameters
+) -> np.ndarray:
     """The graph's smoothest non-constant eigenvectors, scaled by (1 + smoothing eigenvalue)^-1/2.
 
     A Chebyshev polynomial of the graph damps the rough part of a random block. Unlike Lanczos'
-    method it costs the same on any graph, and finds repeated eigenvalues, as of separate parts.
+    method it finds repeated eigenvalues, as of separate parts. Where even the block's roughest
+    vector is smooth, the graph has long paths, so a sharper filter follows, and the smoothing
+    grows in step.
     """
     root = np.sqrt(weights.sum(axis=1))[:, None]
     normalised = sparse.csr_array(weights / root / root.T, dtype=np.float32)
     n, constant = len(root), root / np.linalg.norm(root)
-    previous = generator(0, "modes").standard_normal((n, min(EIGENVECTORS, n - 1)), np.float32)
-    block = previous
-    if n > EIGENVECTORS + 1:
-        # This takes the eigenvalues from -1 to 2/3 into [-1, 1], where the polynomial stays small.
-        shifted = 1.2 * normalised + 0.2 * sparse.eye_array(n, dtype=np.float32)
-        block = shifted @ previous
-        for _ in range(FILTER_DEGREE - 1):
-            previous, block = block, 2 * (shifted @ block) - previous
-    basis = np.linalg.qr(np.hstack([constant, block]))[0][:, 1:]
-    values, rotation = np.linalg.eigh(basis.T @ (normalised @ basis))
-    vectors = basis @ (rotation / np.sqrt(1 + smoothing * (1 - values))) / root
+    shape = n, min(parameters.eigenvectors, n - 1)
+    block = generator(0, "modes").standard_normal(shape, np.float32)
+    degree, cutoff = FILTER_DEGREE, CUTOFF
+    for left in range(parameters.refinements, -1, -1):
+        if shape[1] < n - 1:
+            block = _filtered(normalised, block, degree, cutoff)
+        block = np.linalg.qr(np.hstack([constant, block]))[0][:, 1:]
+        values, rotation = np.linalg.eigh(block.T @ (normalised @ block))
+        if not left or 1 - values[0] > cutoff / 2:
+            break
+        cutoff = max(float(1 - values[0]), 1e-4)
+        degree = min(round(FILTER_DEGREE * (CUTOFF / cutoff) ** 0.5), MAX_DEGREE)
+    smoothing *= CUTOFF / cutoff
+    vectors = block @ (rotation / np.sqrt(1 + smoothing * np.maximum(1 - values, 0))) / root
     return (vectors - vectors.mean(axis=0)).astype(np.float32)
 
 
+def _filtered(
+    normalised: sparse.csr_array, block: np.ndarray, degree: int, cutoff: float
+) -> np.ndarray:
+    """The polynomial stays within [-1, 1] for the Laplacian's eigenvalues from `cutoff` to 2."""
+    identity = sparse.eye_array(len(block), dtype=np.float32)
+    shifted = (2 * normalised + cutoff * identity) / (2 - cutoff)
+    previous = block.astype(np.float32)
+    block = shifted @ previous
+    for _ in range(degree - 1):
+        previous, block = block, 2 * (shifted @ block) - previous
+    return block
+
+
 def _scale(
-    scores: np.ndarray, neighbours: int, decay: float, smoothing: float
+    scores: np.ndarray, neighbours: int, decay: float, smoothing: float, parameters: GraphParameters
 ) -> tuple[Scale, np.ndarray, sparse.csr_array]:
     """Join each sample to its nearest by cosine distance. Gives the positions and links too."""
     coordinates = _directions(scores)
     neighbours = int(np.clip(len(scores) // 4, 2, neighbours))
     columns, near = _search(coordinates, coordinates, neighbours)
     links = _links(columns, near, near[:, -1], decay)
-    vectors = laplacian_eigenvectors(links + links.T, smoothing)
+    vectors = laplacian_eigenvectors(links + links.T, smoothing, parameters)
     positions = _average(links, vectors)
     size = np.float32(np.sqrt(np.mean(positions**2) * vectors.shape[1]) or 1)
     return (

@@ -55,7 +55,7 @@ class _Logistic(Concatenated):
 
 
 class _Path:
-    """A problem for each row of `weights`. Arrays are problems by classes by samples or features."""
+    """A problem for each row of `weights`. Arrays are problems x classes x samples or features."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The default GSSL: evidence-weighted kernels, three fields of scores, and their calibrated sum.
+"""The default GSSL: evidence-weighted kernels, fields of scores, and their calibrated sum.
 
 A fit costs samples x basis x features and holds samples x basis numbers. The basis has at most
 `max_basis` samples, so both grow linearly with the cohort.
@@ -14,9 +14,9 @@ import numpy as np
 
 from omigraph.classify.base import Fit, Learner
 from omigraph.classify.gssl import fields, readout
-from omigraph.classify.gssl.evidence import kernel_weights, prior_weights
-from omigraph.classify.gssl.kernels import Points, fused_kernel, subset
-from omigraph.classify.gssl.markers import choose_markers
+from omigraph.classify.gssl.evidence import Weights, effective_dimensions, kernel_weights
+from omigraph.classify.gssl.kernels import Cohort, Points, fused_kernel, subset
+from omigraph.classify.gssl.markers import Markers, choose_markers
 from omigraph.classify.gssl.parameters import GSSLParameters
 from omigraph.classify.gssl.partial import own_fits
 from omigraph.classify.gssl.predictor import Predictor
@@ -27,7 +27,6 @@ from omigraph.graphs.neighbours import Graph, view_graph
 from omigraph.preprocessing.prepared import Prepared
 
 PROBES = 200
-FIELDS = ("labelled", "self_trained", "marker")
 
 
 @dataclass(frozen=True)
@@ -53,15 +52,21 @@ class DefaultGSSL(Learner[GSSLParameters]):
     ) -> None:
         super().__init__(views, parameters, seed)
         self.priors = priors
-        self.graphs = thread_map(lambda v: (graphs or {}).get(v.name) or view_graph(v), views)
+        self.graphs = thread_map(
+            lambda v: (graphs or {}).get(v.name) or view_graph(v, parameters.graphs), views
+        )
         self.cohort = [
             Points.of(self.samples, view.samples, view.values, graph.positions).compacted()
             for view, graph in zip(views, self.graphs, strict=True)
         ]
-        self.view_priors = np.array([prior_weights(points, parameters) for points in self.cohort])
+        self.dimensions = np.array([effective_dimensions(points) for points in self.cohort])
 
-    def fit(self, y: np.ndarray, classes: int) -> Fit:
-        return self.solve(y, classes).fit
+    def fit_many(self, labellings: Sequence[np.ndarray], classes: int) -> list[Fit]:
+        """Folds have most of their basis in common, and so share the costly products with it."""
+        bases = [self._order(y)[1] for y in labellings]
+        pooled = np.unique(np.concatenate(bases))
+        shared = self._towards(pooled) if len(pooled) <= 2 * self.parameters.max_basis else self
+        return thread_map(lambda y: shared.solve(y, classes).fit, labellings)
 
     def solve(self, y: np.ndarray, classes: int) -> Solution:
         """Fit to the labels, as `fit` does, and keep the predictor for all views."""
@@ -80,75 +85,73 @@ class DefaultGSSL(Learner[GSSLParameters]):
         part, names = copy(self), {view.name for view in views}
         kept = [number for number, view in enumerate(self.views) if view.name in names]
         Learner.__init__(part, [self.views[view] for view in kept], self.parameters, self.seed)
-        part.graphs, part.view_priors = [self.graphs[view] for view in kept], self.view_priors[kept]
-        rows = self.samples.searchsorted(part.samples)
-        part.cohort = subset([self.cohort[view] for view in kept], rows)
+        part.graphs, part.dimensions = [self.graphs[view] for view in kept], self.dimensions[kept]
+        # Fewer views have another basis, so any products that were kept are of no use.
+        bare = [replace(self.cohort[view], landmarks=None, products=None) for view in kept]
+        part.cohort = subset(bare, self.samples.searchsorted(part.samples))
         return part
 
     def _solve_jointly(self, y: np.ndarray, classes: int) -> Solution:
-        parameters = self.parameters
+        parameters, count = self.parameters, np.count_nonzero(y >= 0)
+        order, basis = self._order(y)
+        cohort = self._towards(basis).cohort
         labels = fields.Labels.of(y, classes, self.seed, parameters)
-        order, count = self._priority(y), np.count_nonzero(y >= 0)
-        basis = order[: np.clip(count, parameters.min_basis, parameters.max_basis)]
-        anchors, judged = basis[:count], order[: min(count, parameters.evidence_labels)]
-        targets = labels.targets(y[judged])[1]
-        weights, noise = kernel_weights(
-            subset(self.cohort, judged), targets, self.view_priors, parameters
+        anchors, judged = basis[:count], basis[: min(count, parameters.evidence_labels)]
+        weights = kernel_weights(
+            subset(cohort, judged), labels.targets(y[judged])[1], self.dimensions, parameters
         )
-        kernel = fused_kernel(self.cohort, subset(self.cohort, basis), weights)
-        markers = choose_markers(
-            self.cohort, labels.labellings, classes, weights.sum(axis=1), parameters
-        )
-        starts = fields.labelled_fields(kernel[:, : len(anchors)], anchors, noise, labels)
-        found = [
-            labels.joined(starts),
-            fields.self_trained_field(kernel, basis, noise, starts, labels, parameters),
-            fields.marker_field(self.cohort, anchors, markers, parameters.marker_noise, labels),
-        ]
-
+        found, markers = self._fields(cohort, basis, weights, labels)
         shares = labels.targets(y)[2]
-        matrices, offsets = zip(
-            *(readout.discriminant(field.scores, y, shares, parameters) for field in found),
-            strict=True,
-        )
-        ratings = np.array([field.scores for field in found]) @ np.array(matrices)
-        ratings += np.array(offsets)[:, None]
-        held = np.concatenate([np.empty(0, int), *labels.held_out])
-        mix = readout.field_weights(ratings[:, held], y[held], shares, parameters)
-        labelled, dual, marked = (
-            field.dual @ matrix * weight
-            for field, matrix, weight in zip(found, matrices, mix, strict=True)
-        )
-        dual[: len(anchors)] += labelled
-        predictor = Predictor(
-            weights,
-            dual,
-            markers[0],
-            marked,
-            mix @ np.array(offsets),
-            shares,
-            self.priors,
-            parameters,
-        )
+        mixture = readout.mixed(found, labels, parameters)
 
+        duals, mix = mixture.duals, mixture.weights
+        dual = duals.get("self_trained", np.zeros((len(basis), classes)))
+        dual[: len(anchors)] += duals["labelled"]
+        marked = duals.get("marker", np.zeros((len(anchors), classes)))
+        predictor = Predictor(
+            weights.kernels, dual, markers, marked, mixture.offset, shares, self.priors, parameters
+        )
         # Self-training has fitted every sample, so the labelled field speaks for both.
-        unseen = replace(predictor, dual=labelled * (1 + mix[1] / mix[0]))
-        scores, unreached = np.tensordot(mix, ratings, 1), self._unreached(y)
-        view_weights = unseen.view_shares(
-            subset(self.cohort, order[-PROBES:]),
-            subset(self.cohort, anchors),
-            order[-PROBES:, None] == anchors,
+        both = duals["labelled"] * (1 + mix.get("self_trained", 0) / mix["labelled"])
+        probes = order[-PROBES:]
+        view_weights = replace(predictor, dual=both).view_shares(
+            subset(cohort, probes), subset(cohort, anchors), probes[:, None] == anchors
         )
-        probabilities = predictor.probabilities(scores, unreached)
-        fit = Fit(
-            scores,
-            probabilities.argmax(axis=1),
-            probabilities,
-            view_weights,
-            {"noise": noise, **dict(zip(FIELDS, mix.tolist(), strict=True))},
-            unreached,
-        )
+        unreached = self._unreached(y)
+        probabilities = predictor.probabilities(mixture.scores, unreached)
+        details = {"noise": weights.noise, "propagation": weights.propagation, **mix}
+        calls = probabilities.argmax(axis=1)
+        fit = Fit(mixture.scores, calls, probabilities, view_weights, details, unreached)
         return Solution(fit, predictor, basis, view_weights)
+
+    def _fields(
+        self, cohort: Cohort, basis: np.ndarray, weights: Weights, labels: fields.Labels
+    ) -> tuple[dict[str, fields.Field], Markers]:
+        """The fields by name. Self-training and markers would blur what propagation finds."""
+        parameters, count = self.parameters, np.count_nonzero(labels.y >= 0)
+        anchors, noise = basis[:count], weights.noise
+        kernel = fused_kernel(cohort, subset(cohort, basis), weights.kernels)
+        starts = fields.labelled_fields(kernel[:, : len(anchors)], anchors, noise, labels)
+        found = {"labelled": labels.joined(starts)}
+        if weights.propagation:
+            return found, Markers.none(len(cohort))
+        if count <= parameters.self_training_labels:
+            found["self_trained"] = fields.self_trained_field(
+                kernel, basis, noise, starts, labels, parameters
+            )
+        by_view = weights.kernels.sum(axis=1)
+        markers = choose_markers(cohort, labels.labellings, labels.classes, by_view, parameters)
+        found["marker"] = fields.marker_field(
+            cohort, anchors, markers, parameters.marker_noise, labels
+        )
+        return found, markers[0]
+
+    def _towards(self, basis: np.ndarray) -> Self:
+        """A copy that keeps the samples' products with `basis`, unless it has some already."""
+        ready = copy(self)
+        pairs = zip(self.cohort, subset(self.cohort, basis), strict=True)
+        ready.cohort = [points.towards(landmarks) for points, landmarks in pairs]
+        return ready
 
     def reached(self, y: np.ndarray) -> list[np.ndarray]:
         """For each view, the components of its graph that hold a labelled sample."""
@@ -166,12 +169,18 @@ class DefaultGSSL(Learner[GSSLParameters]):
         ]
         return np.asarray(~np.any(linked, axis=0))
 
-    def _priority(self, y: np.ndarray) -> np.ndarray:
-        """Labelled samples first, dealt in turn from each class and each set of views."""
-        traits = np.array([y, *(points.present for points in self.cohort)])
-        stratum = np.unique(traits, axis=1, return_inverse=True)[1]
+    def _order(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """All samples, and the first few of them, which are the basis.
+
+        Labelled samples come first, in turn from each class and each set of views.
+        """
+        stratum = y
+        for points in self.cohort:
+            stratum = np.unique(2 * stratum + points.present, return_inverse=True)[1]
         lots = generator(self.seed, "basis").random(len(y))
         grouped = np.lexsort((lots, stratum))
         turn = np.empty(len(y), int)
         turn[grouped] = np.arange(len(y)) - np.searchsorted(stratum[grouped], stratum[grouped])
-        return np.lexsort((lots, turn, y < 0))
+        order = np.lexsort((lots, turn, y < 0))
+        size = np.clip(np.sum(y >= 0), self.parameters.min_basis, self.parameters.max_basis)
+        return order, order[:size]

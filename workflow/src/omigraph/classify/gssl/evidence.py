@@ -1,9 +1,10 @@
 """Kernel weights and label noise that maximise the marginal likelihood of the labels."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import lapack, solve_triangular
 
 from omigraph.classify.gssl.kernels import KINDS, Cohort, Points, view_kernels
 from omigraph.classify.gssl.parameters import GSSLParameters
@@ -37,19 +38,21 @@ def most_probable(
     return np.asarray(median * np.exp(shift))
 
 
-def prior_weights(points: Points, parameters: GSSLParameters) -> np.ndarray:
-    """A view's prior weight for each of KINDS, which falls as its samples become equidistant.
-
-    Its kernels then look like label noise, and a few labels cannot tell that they are useless.
-    """
+def effective_dimensions(points: Points) -> float:
+    """The number of dimensions over which a view spreads, were it spread evenly."""
     some = points.reduced[subsample(len(points.reduced), DIMENSION_SAMPLES)]
     products = (some @ some.T)[np.triu_indices(len(some), 1)] / some.shape[1]
-    dimensions = 1 / (np.mean(products**2, dtype=float) + 1e-6)
-    return np.divide(parameters.kernel_shares, 1 + dimensions / parameters.diffuse_dimensions)
+    return float(1 / (np.mean(products**2, dtype=float) + 1e-6))
 
 
-def prior(view_priors: np.ndarray, parameters: GSSLParameters) -> tuple[np.ndarray, np.ndarray]:
-    """The median weights and the covariance of their logarithms. The noise comes last."""
+def prior(dimensions: np.ndarray, parameters: GSSLParameters) -> tuple[np.ndarray, np.ndarray]:
+    """The median weights and the covariance of their logarithms. The noise comes last.
+
+    In many dimensions all samples are about equally far apart. Such a view's kernels look like
+    label noise, and a few labels cannot tell that they are useless, so it starts lower.
+    """
+    views = 1 / (1 + dimensions / parameters.diffuse_dimensions)
+    view_priors = np.outer(views, parameters.kernel_shares)
     view, kind = np.divmod(np.arange(view_priors.size), len(KINDS))
     covariance = np.eye(len(view) + 1)
     covariance[:-1, :-1] = (
@@ -61,31 +64,59 @@ def prior(view_priors: np.ndarray, parameters: GSSLParameters) -> tuple[np.ndarr
     return np.append(shares, parameters.noise_share), covariance
 
 
-def kernel_weights(
-    labelled: Cohort, targets: np.ndarray, view_priors: np.ndarray, parameters: GSSLParameters
-) -> tuple[np.ndarray, float]:
-    """A weight for each view and kind of kernel, and the noise, given centred class indicators.
+@dataclass(frozen=True)
+class Weights:
+    """`kernels` has a weight for each view and kind. With `propagation`, only fine graphs count."""
 
-    `view_priors` has a row of `prior_weights` for each view.
+    kernels: np.ndarray
+    noise: float
+    propagation: bool = False
+
+
+def kernel_weights(
+    labelled: Cohort, targets: np.ndarray, dimensions: np.ndarray, parameters: GSSLParameters
+) -> Weights:
+    """The most probable weights, given centred class indicators and the views' dimensions.
+
+    Two models compete. In one every kernel has a say. In the other the labels follow the fine
+    graphs alone, as on interleaved spirals, which a few labels could never pull the first towards.
+    Neighbours say less in more dimensions, so a view's odds of that fall with their cube.
     """
     n = len(targets)
-    gathered = (points.gathered() for points in labelled)
-    kernels = [kernel for points in gathered for kernel in view_kernels(points, points)]
+    kernels = [kernel for points in labelled for kernel in view_kernels(points, points)]
     parts = np.array([*kernels, np.eye(n)], float)
     freedom = max(np.count_nonzero(targets.any(axis=0)) - 1, 1)
     targets = targets / (np.sqrt(np.sum(targets**2) / n / freedom) or 1)
 
-    def derivatives(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        # The Hessian is the average information of restricted maximum likelihood.
+    def factor(weights: np.ndarray) -> np.ndarray:
         covariance = np.tensordot(weights, parts, 1) + 1
         covariance.flat[:: n + 1] += LEAST_NOISE * weights.sum()
-        inverse = lapack.dpotri(np.linalg.cholesky(covariance).T)[0]
+        return np.linalg.cholesky(covariance)
+
+    def log_likelihood(weights: np.ndarray) -> float:
+        """At the best common scale of the weights."""
+        root = factor(weights)
+        squares = np.sum(solve_triangular(root, targets, lower=True) ** 2) + 1e-300
+        return float(-freedom * (n * np.log(squares) / 2 + np.log(root.diagonal()).sum()))
+
+    def derivatives(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        # The Hessian is the average information of restricted maximum likelihood.
+        inverse = lapack.dpotri(factor(weights).T)[0]
         inverse += np.triu(inverse, 1).T
         dual = inverse @ targets
         pulls = weights[:, None, None] * (parts @ dual)
         gradient = np.tensordot(pulls, dual) - freedom * weights * np.tensordot(parts, inverse)
         return gradient / 2, np.tensordot(pulls, inverse @ pulls, ((1, 2), (1, 2))) / 2
 
-    weights = most_probable(derivatives, *prior(view_priors, parameters))
+    median, covariance = prior(dimensions, parameters)
+    mixed = most_probable(derivatives, median, covariance)
+    shift = np.log(mixed / median)
+    posterior = log_likelihood(mixed) - shift @ np.linalg.solve(covariance, shift) / 2
+    odds = np.minimum(2 / dimensions, 1) ** 3
+    fine = mixed[:-1] * np.outer(odds, np.array(KINDS) == "fine graph").ravel()
+    fine = np.append(fine / fine.sum(), parameters.propagation_noise)
+    against = np.exp(min(posterior - log_likelihood(fine), 700))
+    propagation = bool(parameters.propagation_odds * odds.max() > against)
+    weights = fine if propagation else mixed
     noise = weights[-1] + LEAST_NOISE * weights.sum()
-    return weights[:-1].reshape(len(labelled), len(KINDS)), float(noise)
+    return Weights(weights[:-1].reshape(len(labelled), len(KINDS)), float(noise), propagation)

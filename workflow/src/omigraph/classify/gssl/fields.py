@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
 from omigraph.classify.base import UNLABELLED
 from omigraph.classify.gssl.kernels import Cohort, subset
 from omigraph.classify.gssl.markers import Markers, marker_kernel
 from omigraph.classify.gssl.parameters import GSSLParameters
-from omigraph.classify.gssl.readout import Standardiser, memberships
-from omigraph.classify.splits import cross_validation
 from omigraph.core.parallel import matmul
+from omigraph.core.randomness import generator
 from omigraph.core.ridge import Ridge
 
 JITTER = 1e-3
@@ -42,12 +42,13 @@ class Labels:
     @classmethod
     def of(cls, y: np.ndarray, classes: int, seed: int, parameters: GSSLParameters) -> "Labels":
         """With many labels, one small fold is enough to judge the fields."""
-        divisible = np.where(np.bincount(y + 1)[y + 1] > 1, y, UNLABELLED)
-        count = int(np.count_nonzero(divisible >= 0))
-        folds = max(parameters.inner_folds, count // parameters.held_out)
-        splits = cross_validation(divisible, folds, [0], seed) if count else []
-        needed = -(-parameters.held_out * folds // max(count, 1))
-        return cls(y, classes, [split.test for split in splits[:needed]])
+        rows = np.flatnonzero((y >= 0) & ~_alone(y))
+        folds = max(parameters.inner_folds, len(rows) // parameters.held_out)
+        needed = -(-parameters.held_out * folds // max(len(rows), 1))
+        # Unlike scikit-learn's, these folds may outnumber a class, and so hide fewer of its labels.
+        rows = rows[np.lexsort((generator(seed, "folds", 0).random(len(rows)), y[rows]))]
+        count = min(folds, needed, len(rows))
+        return cls(y, classes, [np.sort(rows[fold::folds]) for fold in range(count)])
 
     @property
     def labellings(self) -> list[np.ndarray]:
@@ -67,6 +68,26 @@ class Labels:
         for rows, field in zip(self.held_out, fields[1:], strict=True):
             scores[rows] = field.scores[rows]
         return Field(fields[0].dual, scores)
+
+
+@dataclass(frozen=True)
+class Standardiser:
+    """Each class's mean and standard deviation of held-out scores."""
+
+    mean: np.ndarray
+    deviation: np.ndarray
+
+    @classmethod
+    def of(cls, scores: np.ndarray) -> "Standardiser":
+        return cls(scores.mean(axis=0), scores.std(axis=0) + 1e-6)
+
+    def __call__(self, scores: np.ndarray) -> np.ndarray:
+        return (scores - self.mean) / self.deviation
+
+
+def memberships(standard: np.ndarray, shares: np.ndarray, sharpness: float) -> np.ndarray:
+    """Soft classes from standardised scores and the classes' shares."""
+    return np.asarray(softmax(sharpness * standard + np.log(shares + 1e-300), axis=1))
 
 
 def kernel_ridge(kernel: np.ndarray, within_basis: np.ndarray, noise: float) -> Ridge:

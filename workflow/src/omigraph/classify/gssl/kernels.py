@@ -9,11 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from omigraph.classify.base import compact
-from omigraph.core.parallel import blocks, thread_map
+from omigraph.core.parallel import blocks, matmul, thread_map
 
 KINDS = ("linear", "radial", "fine graph", "broad graph")
 RADIAL_SCALE = 1.6
-BLOCK_ROWS = 512
+BLOCK_ROWS = 256
+# Products are kept unless they would take this many times the memory of the values.
+NARROW = 4
 
 
 @dataclass(frozen=True)
@@ -21,13 +23,18 @@ class Points:
     """Some samples as one view sees them.
 
     `rows` gives each sample's row of `values` and of the graph `positions`, or -1 if it has none.
-    The kernels read `reduced`: the values, or fewer columns with the same mean products.
+    The kernels read `reduced`: the values, or fewer columns with the same mean products. `squares`
+    holds each row's mean square, and `products` its mean products with the rows `landmarks` of the
+    points that were given to `towards`.
     """
 
     rows: np.ndarray
     values: np.ndarray
     positions: np.ndarray
     reduced: np.ndarray
+    squares: np.ndarray
+    landmarks: np.ndarray | None = None
+    products: np.ndarray | None = None
 
     @classmethod
     def of(
@@ -35,7 +42,7 @@ class Points:
     ) -> "Points":
         """For `samples`, from arrays with a row for each of the sorted ids in `own`."""
         rows = np.where(np.isin(samples, own), np.searchsorted(own, samples), -1)
-        return cls(rows, values, positions, values)
+        return cls(rows, values, positions, values, np.vecdot(values, values) / values.shape[1])
 
     @property
     def present(self) -> np.ndarray:
@@ -48,11 +55,22 @@ class Points:
             return self
         return replace(self, reduced=reduced * (reduced.shape[1] / self.values.shape[1]) ** 0.5)
 
-    def gathered(self) -> "Points":
-        """For kernels only: a row for each sample in their order, of zeros if it has none."""
-        reduced, positions = self.take(self.reduced), self.take(self.positions)
-        rows = np.where(self.present, np.arange(len(self.rows)), -1)
-        return Points(rows, reduced, positions, reduced)
+    def towards(self, other: "Points") -> "Points":
+        """With the products kept that any kernel towards some of `other` needs, if that pays."""
+        landmarks = np.unique(other.rows[other.present])
+        if self.products is not None or not 0 < len(landmarks) <= NARROW * self.reduced.shape[1]:
+            return self
+        products = matmul(self.reduced, replace(other, rows=landmarks).take(other.reduced).T)
+        products /= self.reduced.shape[1]
+        return replace(self, landmarks=landmarks, products=products)
+
+    def linear(self, other: "Points") -> np.ndarray:
+        """The mean products of the two sets' values."""
+        if self.products is None or self.landmarks is None:
+            return self.take(self.reduced) @ (other.take(other.reduced) / self.reduced.shape[1]).T
+        linear = self.take(self.products).take(self.landmarks.searchsorted(other.rows), axis=1)
+        linear[:, ~other.present] = 0
+        return linear
 
     def take(self, array: np.ndarray) -> np.ndarray:
         """`array`, which has a row for each row of `values`, with a row for each sample."""
@@ -75,13 +93,9 @@ def subset(cohort: Cohort, which: np.ndarray | slice) -> list[Points]:
 
 def view_kernels(left: Points, right: Points) -> Iterator[np.ndarray]:
     """One view's kernels between two sets of samples, in the order of KINDS."""
-    a, b = left.take(left.reduced), right.take(right.reduced)
-    linear = a @ b.T
-    linear /= a.shape[1]
-    yield linear
+    yield (linear := left.linear(right))
     halves = [
-        np.where(points.present, np.einsum("ij,ij->i", x, x) / (2 * x.shape[1]), np.inf)
-        for points, x in ((left, a), (right, b))
+        np.append(points.squares / 2, np.float32(np.inf))[points.rows] for points in (left, right)
     ]
     radial = linear - halves[0][:, None]
     radial -= halves[1] - np.log(RADIAL_SCALE).item()
@@ -93,8 +107,10 @@ def view_kernels(left: Points, right: Points) -> Iterator[np.ndarray]:
 
 def view_kernel(left: Points, right: Points, weights: np.ndarray) -> np.ndarray:
     """The weighted sum of one view's kernels."""
-    parts = zip(weights.astype(np.float32), view_kernels(left, right), strict=True)
-    return np.asarray(sum(weight * kernel for weight, kernel in parts))
+    total = np.zeros((len(left.rows), len(right.rows)), np.float32)
+    for weight, kernel in zip(weights.tolist(), view_kernels(left, right), strict=True):
+        total += weight * kernel
+    return total
 
 
 def gains(cohort: Cohort, weights: np.ndarray) -> np.ndarray:
@@ -106,7 +122,7 @@ def gains(cohort: Cohort, weights: np.ndarray) -> np.ndarray:
 
 def fused_kernel(cohort: Cohort, basis: Cohort, weights: np.ndarray) -> np.ndarray:
     """The weighted sum over views and KINDS, plus 1 for an intercept."""
-    basis = [points.gathered() for points in basis]
+    cohort = [left.towards(right) for left, right in zip(cohort, basis, strict=True)]
     factors = gains(cohort, weights), gains(basis, weights)
     kernel = np.zeros((len(factors[0]), len(factors[1])), np.float32)
 

@@ -20,10 +20,14 @@ class Markers:
     columns: list[np.ndarray]
     scales: list[np.ndarray]
 
+    @classmethod
+    def none(cls, views: int) -> "Markers":
+        return cls([np.empty(0, int)] * views, [np.empty(0, np.float32)] * views)
+
     def by_view(self, cohort: Cohort) -> list[np.ndarray]:
         """Each view's scaled markers. A view that a sample lacks is 0, the mean."""
         return [
-            points.take(points.values.take(columns, axis=1) * scales)
+            points.take(points.values.take(columns, axis=1)) * scales
             for points, columns, scales in zip(cohort, self.columns, self.scales, strict=True)
         ]
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from omigraph.core.settings import setting
+from omigraph.graphs.neighbours import GraphParameters
 
 _count = partial(setting, minimum=1)
 _positive = partial(setting, exclusiveMinimum=0)
@@ -14,6 +15,7 @@ _share = partial(setting, minimum=0, maximum=1)
 class GSSLParameters:
     """None needs tuning. Saved models store them, so the fields are a file format."""
 
+    graphs: GraphParameters = setting(GraphParameters, "The neighbour graphs.")
     min_basis: int = _count(400, "Unlabelled samples fill the Nystrom basis up to this size.")
     max_basis: int = _count(1000, "The largest basis. Time and memory grow with it.")
 
@@ -30,7 +32,16 @@ class GSSLParameters:
     )
     kind_sd: float = _positive(0.5, "The same for the kernels of one kind.")
     kernel_sd: float = _positive(0.7, "The same for a kernel's own log weight.")
+    propagation_odds: float = setting(
+        1.0,
+        "Prior odds that the labels follow the fine graph alone, in a view of two dimensions.",
+        minimum=0,
+    )
+    propagation_noise: float = _positive(0.01, "The labels' noise if they do.")
 
+    self_training_labels: int = setting(
+        1000, "Self-training stops past this many labels.", minimum=0
+    )
     self_training_rounds: int = _count(3, "Rounds of self-training.")
     sharpness: float = _positive(2.0, "Soft classes are the softmax of this times the z-scores.")
     soft_noise: float = _positive(0.6, "Soft classes have twice the labels' noise, and this much.")
@@ -50,3 +61,11 @@ class GSSLParameters:
     own_fit_weight: float = _share(0.8, "Samples whose views weigh less get a fit to just those.")
     own_fit_labels: float = _share(0.25, "The share of the labels that such a fit needs.")
     own_fits: int = setting(8, "The most such fits, for the commonest sets of views.", minimum=0)
+
+
+# Those of the release that wrote models in format 1, which did not store them.
+FORMAT_1 = GSSLParameters(
+    GraphParameters(fine_smoothing=200.0, narrow=1, refinements=0),
+    propagation_odds=0,
+    self_training_labels=10**9,
+)

@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from omigraph.classify.gssl.kernels import Cohort, fused_kernel, gains, view_kernel
 from omigraph.classify.gssl.markers import Markers, marker_kernel
-from omigraph.classify.gssl.parameters import GSSLParameters
+from omigraph.classify.gssl.parameters import FORMAT_1, GSSLParameters
 from omigraph.classify.settings import Priors
 from omigraph.core.settings import from_config
 
@@ -37,7 +37,8 @@ class Predictor:
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "Predictor":
         """Format 1 has neither priors nor parameters."""
-        parameters = from_config(GSSLParameters, stored.get("parameters", {}))
+        given = stored.get("parameters")
+        parameters = from_config(GSSLParameters, given) if given else FORMAT_1
         typed = {"markers": Markers(**stored["markers"]), "parameters": parameters}
         return cls(**{"priors": "balanced", **stored, **typed})
 

@@ -1,32 +1,44 @@
 """From the scores of several fields to log odds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import softmax
 
 from omigraph.classify.gssl.evidence import most_probable
+from omigraph.classify.gssl.fields import Field, Labels, Standardiser, memberships
 from omigraph.classify.gssl.parameters import GSSLParameters
 
 
 @dataclass(frozen=True)
-class Standardiser:
-    """Each class's mean and standard deviation of held-out scores."""
+class Mixture:
+    """The fields' calibrated sum: `scores` are log odds, were all classes equally common.
 
-    mean: np.ndarray
-    deviation: np.ndarray
+    For any sample they are `offset` plus each field's kernel times its entry of `duals`.
+    """
 
-    @classmethod
-    def of(cls, scores: np.ndarray) -> "Standardiser":
-        return cls(scores.mean(axis=0), scores.std(axis=0) + 1e-6)
-
-    def __call__(self, scores: np.ndarray) -> np.ndarray:
-        return (scores - self.mean) / self.deviation
+    scores: np.ndarray
+    duals: dict[str, np.ndarray]
+    offset: np.ndarray
+    weights: dict[str, float]
 
 
-def memberships(standard: np.ndarray, shares: np.ndarray, sharpness: float) -> np.ndarray:
-    """Soft classes from standardised scores and the classes' shares."""
-    return np.asarray(softmax(sharpness * standard + np.log(shares + 1e-300), axis=1))
+def mixed(found: Mapping[str, Field], labels: Labels, parameters: GSSLParameters) -> Mixture:
+    """Rate the classes by each field, and weigh the ratings on the inner folds."""
+    y, shares = labels.y, labels.targets(labels.y)[2]
+    rules = [discriminant(field.scores, y, shares, parameters) for field in found.values()]
+    matrices, offsets = map(np.array, zip(*rules, strict=True))
+    ratings = np.array([field.scores for field in found.values()]) @ matrices + offsets[:, None]
+    held = np.concatenate([np.empty(0, int), *labels.held_out])
+    weights = field_weights(ratings[:, held], y[held], shares, parameters)
+    parts = zip(found.items(), matrices, weights, strict=True)
+    return Mixture(
+        np.tensordot(weights, ratings, 1),
+        {name: field.dual @ matrix * weight for (name, field), matrix, weight in parts},
+        weights @ offsets,
+        dict(zip(found, weights.tolist(), strict=True)),
+    )
 
 
 def discriminant(
