@@ -39,7 +39,7 @@ class GraphParameters:
     fine_axes: int = _count(40, "Principal axes along which the fine graph seeks neighbours.")
     fine_neighbours: int = _count(7, "Its neighbours for each sample.")
     fine_decay: float = _positive(3.0, "A link at the last neighbour's distance weighs exp(-this).")
-    fine_smoothing: float = _positive(2000.0, "Its kernel is (I + this L)^-1.")
+    fine_smoothing: float = _positive(2e4, "Its kernel is (I + this L)^-1.")
     broad_axes: int = _count(10, "The same four for the broad graph.")
     broad_neighbours: int = _count(15)
     broad_decay: float = _positive(1.0)

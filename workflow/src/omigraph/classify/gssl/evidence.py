@@ -14,7 +14,8 @@ DIMENSION_SAMPLES = 200
 # Labels that the kernels explain perfectly would take the noise to 0, and the fit past precision.
 LEAST_NOISE = 1e-4
 MAX_STEPS = 30
-TOLERANCE = 0.03
+# The search ends when a step promises less than this gain in log probability.
+TOLERANCE = 0.02
 
 # From weights to the log likelihood's gradient in their logarithms, and its information matrix.
 Derivatives = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
@@ -25,15 +26,20 @@ def most_probable(
 ) -> np.ndarray:
     """Positive weights under a log-normal prior with this median and covariance of logarithms.
 
-    Newton's method. Adding the gradient's size to the Hessian bounds the early steps.
+    Newton's method. Adding the gradient's size to the Hessian bounds the early steps, and steps
+    shorten whenever one turns back.
     """
     precision, shift = np.linalg.inv(covariance), np.zeros(len(median))
+    length, step = 1.0, np.zeros(len(median))
     for _ in range(MAX_STEPS):
         gradient, hessian = derivatives(median * np.exp(shift))
         gradient = gradient - precision @ shift
-        step = np.linalg.solve(hessian + precision + np.diag(np.abs(gradient)) / 2, gradient)
+        length = length / 2 if gradient @ step < 0 else min(1.25 * length, 1)
+        step = length * np.linalg.solve(
+            hessian + precision + np.diag(np.abs(gradient)) / 2, gradient
+        )
         shift += step
-        if np.abs(step).max() < TOLERANCE:
+        if gradient @ step < 2 * TOLERANCE:
             break
     return np.asarray(median * np.exp(shift))
 
