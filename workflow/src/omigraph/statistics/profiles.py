@@ -41,7 +41,7 @@ def profiles(clusters: pd.Series, tables: Mapping[str, pd.DataFrame]) -> pd.Data
     copies = altered["alteration"].isin(["gain", "loss"])
     table["mutations"] = _listed(altered[~copies], words, LISTED)
     # Neighbouring genes are gained together, and the oncoprint has chosen one of each run.
-    drawn = (altered["view"].map(str) + ": " + altered["feature"].map(str)).isin(
+    drawn = (altered["view"].astype(str) + ": " + altered["feature"].astype(str)).isin(
         tables["oncoprint"].columns
     )
     table["copy_number"] = _listed(altered[copies & drawn], words, LISTED)
