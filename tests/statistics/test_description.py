@@ -9,8 +9,10 @@ from scipy import stats
 from omigraph import Dataset, describe_groups, table_one
 from omigraph.core.parallel import threads
 from omigraph.data.view import View
+from omigraph.statistics.evaluation import Roles, evaluate
 from omigraph.statistics.exact import fisher
 from omigraph.statistics.names import named
+from omigraph.statistics.profiles import profiles
 
 IDS = np.array([f"s{number:03}" for number in range(120)])
 GROUPS = pd.Series(np.arange(120) % 3 + 1, IDS)
@@ -217,3 +219,38 @@ def test_names_stand_beside_the_numbers():
     table = named(pd.DataFrame({"cluster": [1, 2, None], "other": 1, "p": 0.5}), {1: "Basal"})
     assert list(table) == ["cluster", "cluster_name", "other", "other_name", "p"]
     assert list(table["cluster_name"].fillna("")) == ["Basal", "Subtype 2", ""]
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_small_and_awkward_cohorts_give_whole_tables(seed):
+    rng = np.random.default_rng(seed)
+    ids = IDS[: rng.choice([5, 9, 40])]
+    groups = pd.Series(rng.integers(1, rng.integers(2, 7), len(ids)), ids)
+
+    def view(values):
+        frame = pd.DataFrame(values[: len(ids)], ids).add_prefix("g")
+        frame.iloc[:, -1] = frame.iloc[0, -1]
+        return frame.mask(rng.random(frame.shape) < 0.03).iloc[rng.integers(2) :]
+
+    views = {
+        "rna": view(rng.normal(size=(40, 14)) * 10.0 ** rng.integers(-12, 12)),
+        "mutations": view(1.0 * (rng.random((40, 8)) < rng.choice([0.02, 0.5]))),
+        "cna": view(1.0 * rng.integers(-2, 3, (40, 8))),
+        "snps": view(1.0 * rng.integers(3, size=(40, 30))),
+    }
+    sheet = pd.DataFrame({"site": rng.choice(["a", "b"], len(ids)), "age": np.nan}, ids)
+    sheet[["survival: time", "survival: event"]] = 1.0 * rng.integers(
+        [rng.choice([1, 4, 900]), 1 + (seed > 1)], size=(len(ids), 2)
+    )
+    options = {"rna": {"regress_out": ["site"] * (seed % 2)}, "snps": {"kind": "genotype"}}
+    sets = {"rna": {"set": [f"g{number}" for number in range(seed)]}}
+    tables = described(views, groups, sheet, options, gene_sets=sets)
+    roles = Roles(known=("site",), clinical=("site", "age"), adjust_for=("site",), unit="days")
+    tables |= evaluate(groups, sheet, roles, 99, 0)
+    assert profiles(groups, tables)["samples"].sum() == len(ids)
+    assert np.isfinite(tables["markers"][["effect", "difference"]].astype(float)).all(axis=None)
+    assert tables["markers"]["p"].between(0, 1).all()
+    assert set(tables["markers"]["view"]) >= (
+        {"rna"} if groups[1:].nunique() > 1 and len(ids) > 5 else set()
+    )

@@ -73,7 +73,7 @@ def against_rest(
 
         excess, squares = moments(filled - sums.sum(axis=0) / n)
         ranks, commonest, tied = mid_ranks(block)
-        squares = np.where((tied < n) & (spare > 1) & (squares > 1e-20), squares, np.nan)
+        squares = np.where((tied < n) & (spare > 1) & (squares > 0), squares, np.nan)
         within = np.maximum(squares - excess**2 / weight, 1e-6 * squares) / (spare - 1)
         score, spread = moments(ranks) if test == "wilcoxon" else (excess, squares)
         z = np.where(np.isnan(squares), np.nan, score / np.sqrt(spread / spare * weight))
@@ -104,7 +104,11 @@ def _residuals(centred: np.ndarray, seen: np.ndarray, basis: np.ndarray) -> np.n
     for _ in range(0 if seen.all() else _FILLING_STEPS):
         filled = np.where(seen, centred, fitted)
         fitted = filled.mean(axis=0) + basis @ (basis.T @ filled)
-    return np.asarray((centred - fitted) * seen)
+    residuals = (centred - fitted) * seen
+    # What is left of a feature that the covariates determine is rounding.
+    return np.asarray(
+        residuals * (np.abs(residuals).max(axis=0) > 1e-6 * np.abs(centred).max(axis=0))
+    )
 
 
 def mid_ranks(block: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
