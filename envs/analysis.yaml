@@ -13,6 +13,7 @@ dependencies:
   - scikit-learn=1.9.1
   - scipy=1.17.1
   - threadpoolctl=3.7.0
+  - xlsxwriter=3.2.9
   - xopen=2.1.0
   # To write and draw brain maps.
   - nibabel=5.4.2

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from omigraph.classify.settings import ClassifySettings
 from omigraph.core.settings import setting
+from omigraph.report.settings import ReportSettings
 from omigraph.statistics.settings import StatisticsSettings
 from omigraph.subtype.methods import METHODS
 from omigraph.subtype.settings import SubtypeSettings
@@ -79,5 +80,6 @@ class Settings:
     subtype: SubtypeSettings = setting(SubtypeSettings)
     classify: ClassifySettings = setting(ClassifySettings)
     statistics: StatisticsSettings = setting(StatisticsSettings)
+    report: ReportSettings = setting(ReportSettings)
     paper: PaperSettings = setting(PaperSettings)
     downloads: DownloadSettings = setting(DownloadSettings)

@@ -1,6 +1,6 @@
 """The look that every figure shares."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import shorten, wrap
@@ -59,6 +59,13 @@ def colours(names: Iterable[Any], palette: Sequence[str] = PALETTE) -> dict[Any,
     return {name: palette[place % len(palette)] for place, name in enumerate(names)}
 
 
+def tint(colour: str, place: int) -> str:
+    """The colour itself at place 0, and then lighter and darker shades of it in turn."""
+    towards, share = (0, 255)[place % 2], 1 - 0.58 ** ((place + 1) // 2)
+    mixed = (round(part + share * (towards - part)) for part in bytes.fromhex(colour[1:]))
+    return f"#{bytes(mixed).hex()}" if place else colour
+
+
 def dashes(place: int) -> str:
     """A line style that tells series apart where there are too many for colour alone."""
     return ("-", "--", ":")[place // 6 % 3]
@@ -77,11 +84,6 @@ def wrapped(text: object, width: int = 24) -> str:
     return "\n".join(wrap(breakable, width, expand_tabs=False, replace_whitespace=False)).replace(
         "\t", ""
     )
-
-
-def group_name(group: object, names: Mapping[Any, str] | None = None) -> str:
-    """What `names` calls a group. Otherwise a number is a subtype, and text is its own name."""
-    return (names or {}).get(group, group if isinstance(group, str) else f"Subtype {group}")
 
 
 def save(figure: "Figure", *paths: str | Path) -> None:

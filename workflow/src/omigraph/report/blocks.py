@@ -1,22 +1,29 @@
-"""What a page is made of. The template draws these, and escapes all of their text."""
+"""What a page is made of. The templates draw these, and escape all of their text."""
 
-from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
+from omigraph.report.findings.base import ALPHA, Finding
+from omigraph.report.groups import Groups
 from omigraph.report.results import Row
 from omigraph.report.words import MISSING, decimal, number, p_value, percent
 
-MOST_ROWS = 60
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_ROWS = 400
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cell:
     """Text, perhaps with a colour `swatch`, a `bar`, an `interval` or a background `shade`.
 
     Bars and intervals (low, estimate, high, reference) run from 0 to 1, and shades from -1 to 1.
+    A column sorts by `value`, or else by the number that its text starts with.
     """
 
     text: str
@@ -26,23 +33,37 @@ class Cell:
     shade: float = 0.0
     strong: bool = False
     numeric: bool = False
+    value: float | None = None
 
 
 @dataclass(frozen=True)
 class Table:
+    """A `personal` table names samples, and is left out of a page without ids."""
+
     caption: str
     header: list[str]
     rows: list[list[Cell]]
     note: str = ""
     folded: bool = False
+    personal: bool = False
+
+    @property
+    def characters(self) -> int:
+        """The width that it needs. In less room, each row wraps and labels its own cells."""
+        total = 0
+        for name, cells in zip(self.header, zip(*self.rows, strict=True), strict=True):
+            longest = max(len(cell.text) + 2 * bool(cell.swatch) for cell in cells)
+            total += max(min(longest, 20), *(min(len(word), 20) for word in name.split() or [""]))
+        return total + 2 * len(self.header)
 
 
 @dataclass(frozen=True)
 class Picture:
-    """`source` is a data address, so that the page needs no other file."""
+    """`name` is the stem of its files in `figures/`."""
 
-    source: str
+    name: str
     caption: str
+    draw: Callable[[], "Figure"]
 
 
 @dataclass(frozen=True)
@@ -53,35 +74,95 @@ class Folded:
     blocks: list["Block"]
 
 
-Block = str | Table | list[Picture] | Folded | None
+@dataclass(frozen=True)
+class Profile:
+    """A group in a few `lines`, by their headings."""
+
+    name: str
+    colour: str
+    size: str
+    lines: dict[str, str | None]
+
+
+@dataclass(frozen=True)
+class Profiles:
+    cards: list[Profile]
+
+
+@dataclass(frozen=True)
+class Curves:
+    """A sketch of survival: `lines` of (name, colour, SVG path), up to the time `end`."""
+
+    lines: list[tuple[str, str, str]]
+    end: str
+
+
+@dataclass(frozen=True)
+class Level:
+    """A cut of the tree: its `parts` as (label, colour, samples), `cells` beside them, and more."""
+
+    k: int
+    parts: list[tuple[str, str, int]]
+    cells: list[Cell]
+    blocks: list["Block"]
+
+
+@dataclass(frozen=True)
+class Levels:
+    """A switch between the levels, which starts at `chosen`. `header` names their cells."""
+
+    header: list[str]
+    levels: list[Level]
+    chosen: int
+    note: str
+
+
+@dataclass(frozen=True)
+class Map:
+    """`points` are drawn by the page's script; `picture` stands in without it, and in print."""
+
+    points: dict[str, Any]
+    picture: Picture
+
+
+Block = str | Table | list[Picture | None] | Folded | Profiles | Curves | Levels | Map | None
 Column = Callable[[Row], Cell | str | None]
+Columns = Mapping[str, Column | str] | Sequence[tuple[str, Column | str]]
 
 
 @dataclass
 class Section:
-    """`key` is what findings point to; `files` are its tables, from the dataset's folder."""
+    """Closed, it shows the leads of its `findings`, or else its `summary`.
 
-    key: str
+    `files` are its tables, from the dataset's folder. The pictures of a list stand side by side.
+    """
+
     title: str
+    findings: list[Finding]
     blocks: list[Block]
     files: list[str] = field(default_factory=list)
+    summary: str = ""
+    open: bool = False
 
 
 def table(
     caption: str,
     rows: Sequence[Row],
-    columns: Mapping[str, Column | str] | Sequence[tuple[str, Column | str]],
+    columns: Columns,
     note: str = "",
     folded: bool = False,
+    most: int = MOST_ROWS,
 ) -> Table | None:
     """A column is a key of the rows, or a function of a row. One with nothing in it is left out."""
+    if not rows:
+        return None
     pairs = list(columns.items() if isinstance(columns, Mapping) else columns)
-    cells = [[_cell(row, column) for _, column in pairs] for row in rows[:MOST_ROWS]]
+    cells = [[_cell(row, column) for _, column in pairs] for row in rows[:most]]
     used = [n for n in range(len(pairs)) if any(row[n].text not in ("", MISSING) for row in cells)]
-    if len(rows) > MOST_ROWS:
-        note = f"The first {MOST_ROWS} of {len(rows):,} rows; the file has them all. {note}"
+    if len(rows) > most:
+        note = f"The first {most} of {len(rows):,} rows; the file has them all. {note}"
     body = [[row[n] for n in used] for row in cells]
-    return Table(caption, [pairs[n][0] for n in used], body, note, folded) if body else None
+    return Table(caption, [pairs[n][0] for n in used], body, note, folded, "sample" in rows[0])
 
 
 def _cell(row: Row, column: Column | str) -> Cell:
@@ -93,13 +174,16 @@ def _cell(row: Row, column: Column | str) -> Cell:
     return Cell("" if value is None else str(value))
 
 
-def pictures(*figures: tuple[Path, str]) -> list[Picture]:
-    """Those of the figures, each a path and a caption, that were drawn; shown side by side."""
-    return [
-        Picture(f"data:image/svg+xml;base64,{b64encode(path.read_bytes()).decode()}", caption)
-        for path, caption in figures
-        if path.exists()
-    ]
+def picture(
+    name: str,
+    caption: str,
+    plot: Callable[..., "Figure"],
+    data: pd.DataFrame,
+    *arguments: Any,
+    **options: Any,
+) -> Picture | None:
+    """The figure `plot(data, ...)`, unless `data` has no rows."""
+    return Picture(name, caption, partial(plot, data, *arguments, **options)) if len(data) else None
 
 
 def shown(key: str, wording: Callable[[Any], str] = decimal) -> Column:
@@ -107,22 +191,28 @@ def shown(key: str, wording: Callable[[Any], str] = decimal) -> Column:
 
 
 def bar(key: str, wording: Callable[[Any], str] = percent) -> Column:
-    return lambda row: Cell(wording(row[key]), bar=row[key], numeric=True)
+    return lambda row: Cell(wording(row.get(key)), bar=row.get(key), numeric=True)
 
 
-def p_column(key: str, marked: bool = False, bounded: bool = False) -> Column:
+def p_column(key: str, marked: bool = False, bounded: bool = False) -> Callable[[Row], Cell]:
     """If `bounded`, a p that no permutation reached shows as a bound. `marked` bolds p < 0.05."""
 
     def cell(row: Row) -> Cell:
         p = row.get(key)
         text = p_value(p, bounded and row.get("reached") == 0)
-        return Cell(text, strong=marked and p is not None and p < 0.05, numeric=True)
+        return Cell(text, strong=marked and p is not None and p < ALPHA, numeric=True, value=p)
 
     return cell
 
 
-def coloured(key: str, colours: Mapping[Any, str]) -> Column:
-    return lambda row: Cell(str(row[key]), swatch=colours.get(row[key]))
+def coloured(key: str, groups: Groups) -> Column:
+    """A subtype, class or risk group, by its name and colour."""
+
+    def cell(row: Row) -> Cell | None:
+        group = row.get(key)
+        return None if group is None else Cell(groups.name(group), groups.colours.get(group))
+
+    return cell
 
 
 def ranged(

@@ -1,11 +1,10 @@
-"""The methods of a run as paragraphs for a manuscript, with versions and references."""
+"""The methods of a run as paragraphs for a manuscript. They name only steps that ran."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
-from omigraph.preprocessing.defaults import top_variance
-from omigraph.preprocessing.filters import MAX_MISSING
-from omigraph.report.descriptions import REFERENCES, describe
-from omigraph.report.results import Folder, Results
+from omigraph.report.findings.classes import prior
+from omigraph.report.findings.survival import basis
+from omigraph.report.results import Folder, Results, Row
 from omigraph.report.words import counted, joined
 
 TRANSFORMS = {
@@ -15,110 +14,175 @@ TRANSFORMS = {
     "clr": "centred log-ratio",
     "rank_normal": "rank-based normal scores",
 }
+TESTS = {
+    "chi2": "the chi-square test",
+    "kruskal": "the Kruskal-Wallis test",
+    "wilcoxon": "Wilcoxon's rank-sum test",
+    "fisher": "Fisher's exact test",
+    "trend": "a test for trend",
+}
+STABILITY = (
+    "Hennig (2007). Cluster-wise assessment of cluster stability. Computational Statistics and "
+    "Data Analysis 52, 258."
+)
+PERMUTATION = "Besag and Clifford (1991). Sequential Monte Carlo p-values. Biometrika 78, 301."
+SNAKEMAKE = "Mölder et al. (2021). Sustainable data analysis with Snakemake. F1000Research 10, 33."
 
 
 class Manuscript:
-    """References are numbered in the order in which the paragraphs cite them."""
+    """`references` are numbered in the order in which the `paragraphs` cite them."""
 
-    def __init__(self, datasets: Sequence[Results], versions: Mapping[str, str]) -> None:
-        self._cited: dict[str, int] = {}
-        fitted = [results for results in datasets if results.settings["tasks"]]
-        packages = (f"{name} {number}" for name, number in versions.items() if name != "omigraph")
-        self.paragraphs = [
-            f"Analyses ran in omigraph {versions['omigraph']}, a Snakemake workflow "
-            f"{self._cite('snakemake')}, with the random seed {datasets[0].config['seed']} "
-            f"({', '.join(packages)}).",
-            *(" ".join(self._preparation(results)) for results in fitted),
-            " ".join(self._subtyping([results for results in fitted if results.clusterings])),
-            " ".join(self._classification([results for results in fitted if results.classifiers])),
-            " ".join(self._further(datasets)),
+    def __init__(self, results: Results) -> None:
+        self._results, self._cited = results, dict[str, int]()
+        first = results.clusterings[:1]
+        parts = [
+            self._preparation(),
+            *map(self._subtyping, first),
+            *map(self._tests, first),
+            *map(self._meaning, first),
+            *map(self._classification, results.classifiers[:1]),
+            self._meaning(results.top / "classify"),
+            self._further(),
+            self._software(),
         ]
-        self.references = [REFERENCES[key] for key in self._cited]
+        self.paragraphs = [text for part in parts if (text := " ".join(filter(None, part)))]
+        self.references = [f"[{number}] {text}" for text, number in self._cited.items()]
 
-    def _cite(self, key: str | None) -> str:
-        return f"[{self._cited.setdefault(key, len(self._cited) + 1)}]" if key else ""
+    def _cite(self, reference: str) -> str:
+        return f" [{self._cited.setdefault(reference, len(self._cited) + 1)}]" if reference else ""
 
     def _named(self, folder: Folder) -> str:
-        about = describe(folder.method)
-        return f"{folder.title} ({about.how}) {self._cite(about.reference)}".strip()
+        return f"{folder.title} ({folder.entry.description}){self._cite(folder.entry.reference)}"
 
-    def _preparation(self, results: Results) -> Iterator[str]:
-        settings, views = results.settings, []
-        for row in results.top.rows("qc/views"):
-            own = settings["views"][row["view"]]
-            top = top_variance(own, row["kind"])
-            steps = [counted(row["samples_kept"], "sample")]
-            steps += [counted(row["features_kept"], "feature")] * (row["kind"] != "similarity")
-            steps += [TRANSFORMS[row["transform"]]] if row["transform"] in TRANSFORMS else []
-            if top and top < row["features_kept"] and row["kind"] != "similarity":
-                steps.append(f"the {top:,} most variable kept")
-            if removed := own.get("regress_out", settings["regress_out"]):
-                steps.append(f"{joined(removed)} regressed out")
-            views.append(f"{row['view']} ({', '.join(steps)})")
-        limits = {f"{v.get('max_missing', MAX_MISSING):.0%}" for v in settings["views"].values()}
-        kind = "simulated dataset" if settings["simulated"] else "dataset"
-        yield f"The {kind} {results.name} comprised {joined(views)}."
-        yield (
-            f"Samples and features with over {' or '.join(sorted(limits))} missing values were "
-            "dropped from a view, other gaps were filled from the nearest samples, and features "
-            "were standardised. No label or outcome was used in these steps."
-        )
-
-    def _subtyping(self, datasets: Sequence[Results]) -> Iterator[str]:
-        if not datasets:
+    def _preparation(self) -> Iterator[str]:
+        results, views = self._results, self._results.top.rows("qc/views")
+        fitted = bool(results.settings["tasks"])
+        each = (f"{row['view']} ({'; '.join(self._steps(row, fitted))})" for row in views)
+        kind = "simulated dataset" if results.simulated else "dataset"
+        yield f"The {kind} {results.name} comprised {joined(each, len(views))}."
+        if not fitted:
             return
-        first, *others = datasets[0].clusterings
-        run = first.rows("run")[0]
-        how = f"fixed at {run['k']}" if run["k_given"] else "chosen from the data alone"
-        yield f"Samples were clustered by {self._named(first)}, with the number of clusters {how}."
-        if others:
+        if any(row["missing"] for row in views):
+            yield "The remaining gaps were filled from the other samples."
+        yield "Features were standardised. No label or outcome was used in these steps."
+        for row in results.top.rows("qc/covariates"):
+            yield f"Adjustment for {row['variable']}: {row['treatment']}"
+
+    def _steps(self, view: Row, fitted: bool) -> Iterator[str]:
+        yield counted(view["samples_kept"], "sample")
+        if view["kind"] == "similarity":
+            return
+        used = view["features_used"] if fitted else view["features_kept"]
+        yield counted(used, "feature") + f" with {view['filters']}" * fitted
+        if not fitted:
+            return
+        if view["transform"] != "none":
+            yield TRANSFORMS.get(view["transform"], view["transform"])
+        uses = {"subtype": "the subtypes", "risk": "the risk score"}
+        filtered = [uses[task] for task in self._results.settings["tasks"] if task in uses]
+        if filtered and view["features_clustered"] < used:
+            yield f"the {view['features_clustered']:,} most variable for {joined(filtered)}"
+        if view["regressed"]:
+            yield f"adjusted for {view['regressed']}"
+        if ancestry := self._results.settings["views"][view["view"]].get("ancestry"):
+            yield f"adjusted for {counted(ancestry, 'ancestry component')}"
+
+    def _subtyping(self, folder: Folder) -> Iterator[str]:
+        results, run = self._results, folder.rows("run")[0]
+        how = f"fixed at {run['k']}" if run["k_given"] else "chosen from the measurements alone"
+        yield f"Samples were clustered by {self._named(folder)}, with the number of subtypes {how}."
+        if others := results.clusterings[1:]:
             yield f"It was compared with {joined(map(self._named, others))}."
-        yield (
-            "The presence of clusters was tested against a single Gaussian cloud with the same "
-            "correlations."
-        )
+        if (test := results.top.row("subtype/structure")) and test["verdict"] != "not tested":
+            yield "The presence of distinct groups was tested."
         if run["resamples"]:
             yield (
-                f"Stability was measured on {run['resamples']} subsamples of 80% "
-                f"{self._cite('stability')}."
-            )
-        if any(results.settings.get("survival") for results in datasets):
-            yield (
-                "Survival was compared by the log-rank test, with a permutation p-value "
-                f"{self._cite('permutation')}; Kaplan-Meier curves and Cox models were fitted "
-                f"with lifelines {self._cite('lifelines')}."
-            )
-        if any(results.settings["clinical"] for results in datasets):
-            yield (
-                "Clinical variables were compared by chi-square and Kruskal-Wallis tests, with "
-                f"permutation p-values {self._cite('permutation')} and Bonferroni's correction."
+                f"Stability was measured on {counted(run['resamples'], 'subsample')} of 80%"
+                f"{self._cite(STABILITY)}."
             )
 
-    def _classification(self, datasets: Sequence[Results]) -> Iterator[str]:
-        if not datasets:
+    def _tests(self, folder: Folder) -> Iterator[str]:
+        ran = [row for row in folder.rows("tests") if row["p_permutation"] is not None]
+        if any(row["test"] == "logrank" for row in ran):
+            yield (
+                "Survival was estimated by Kaplan-Meier curves and compared by the log-rank test, "
+                f"with a permutation p-value{self._cite(PERMUTATION)}."
+            )
+        for model in folder.rows("cox_models"):
+            if model["p"] is not None:
+                kind = f"A Cox model adjusted for {model['covariates']}"
+                kind = kind if model["covariates"] else "An unadjusted Cox model"
+                yield f"{kind} was fitted to {basis(model)}."
+        if clinical := [row for row in ran if row["test"] != "logrank"]:
+            tests = joined(dict.fromkeys(TESTS[row["test"]] for row in clinical))
+            corrected = " and Bonferroni's correction" * (len(clinical) > 1)
+            yield (
+                f"{counted(len(clinical), 'clinical variable was', 'clinical variables were')} "
+                f"compared by {tests}, with permutation p-values{self._cite(PERMUTATION)}"
+                f"{corrected}."
+            )
+        if any(row["p_adjusted"] is not None for row in folder.rows("pairwise_survival")[1:]):
+            yield "Log-rank tests of pairs of subtypes were corrected by Holm's method."
+        if endpoints := [own.method for own in (folder / "endpoints").folders("tests")]:
+            yield f"The same analyses were made of {joined(endpoints)}."
+
+    def _meaning(self, folder: Folder) -> Iterator[str]:
+        if not len(markers := folder.table("markers")):
             return
-        first, *others = datasets[0].classifiers
-        yield f"Classes were predicted by {self._named(first)}."
-        design = datasets[0].config["classify"]
-        for results in datasets:
-            how = f"by {design['folds']}-fold stratified cross-validation"
-            how += f", repeated {design['repeats']} times" * (design["repeats"] > 1)
-            if group := results.settings.get("group"):
-                how += f", with each {group} kept in one fold"
-            how = "on a fixed test set" if results.settings.get("split") else how
-            yield f"In {results.name}, {results.settings['label']} was scored {how}."
-        yield "Every step that uses labels was repeated within each training set."
-        if others:
+        groups = "subtype" if "cluster" in markers else "class"
+        tests = joined(TESTS[test] for test in markers["test"].unique())
+        yield (
+            f"Markers were found by comparing each {groups} with all other samples, by {tests}, "
+            "with Benjamini and Hochberg's false discovery rate."
+        )
+        if folder.has("pathways"):
+            yield "Gene sets were scored in each sample by ssGSEA, and compared in the same way."
+        if folder.has("mutations"):
+            yield "The frequencies of alterations were compared by Fisher's exact test."
+        if len(used := markers.loc[markers["descriptive"], "view"].unique()):
+            yield f"The subtypes were made from {joined(used)}, whose p-values are descriptive."
+
+    def _classification(self, folder: Folder) -> Iterator[str]:
+        results, plan = self._results, self._results.top.rows("classify/design")[0]
+        yield f"The classes of {results.label} were predicted by {self._named(folder)}."
+        yield prior(results, folder)
+        how = f"by {plan['folds']}-fold cross-validation"
+        how += f", repeated {plan['repeats']} times" * (plan["repeats"] > 1)
+        how = "in a fixed test set" if plan["scheme"] == "fixed split" else how
+        scored = counted(folder.table("cv_predictions")["sample"].nunique(), "sample")
+        yield f"Accuracy was measured on {scored}, {how}."
+        if plan["groups"]:
+            yield f"Samples linked by {plan['groups']} were never split between training and test."
+        steps = "Every step that uses labels"
+        steps += f", and the adjustment for {plan['adjusted_for']}," * bool(plan["adjusted_for"])
+        yield f"{steps} was fitted to the training samples alone."
+        if design := folder.rows("verdict")[0]["design"]:
+            yield f"The measurements were credited only with what they add to {design}."
+        if others := results.classifiers[1:]:
+            tested = any(row["p"] is not None for row in results.top.rows("classify/comparisons"))
+            test = f", by a {plan['test']}" * tested
             yield (
-                f"It was compared on the same splits with {joined(map(self._named, others))}, by "
-                "paired t-tests corrected for overlapping training sets."
+                f"It was compared on the same samples with {joined(map(self._named, others))}"
+                f"{test}."
             )
 
-    def _further(self, datasets: Sequence[Results]) -> Iterator[str]:
-        if any("risk" in results.settings["tasks"] for results in datasets):
+    def _further(self) -> Iterator[str]:
+        top = self._results.top
+        if (risk := top.row("risk/concordance", model="views")) and risk["p_permutation"]:
             yield (
                 "Risk scores were learned from survival under cross-validation, and tested by "
-                "repeating every fit on permuted outcomes."
+                f"repeating every fit on {risk['permutations']:,.0f} permutations of the outcomes."
             )
-        if any(r.settings.get("new_samples") or r.settings.get("model") for r in datasets):
-            yield f"New samples were assigned by a saved GSSL model {self._cite('gssl')}."
+        if top.has("predictions"):
+            yield "The samples were assigned by a saved model."
+        if self._results.assigned or top.has("new_samples/classify/predictions"):
+            yield "New samples were assigned by models trained on this dataset."
+
+    def _software(self) -> Iterator[str]:
+        versions = dict(self._results.versions)
+        own = f"omigraph {versions.pop('omigraph')}"
+        packages = ", ".join(f"{name} {number}" for name, number in versions.items())
+        yield (
+            f"Analyses ran in {own}, a Snakemake workflow{self._cite(SNAKEMAKE)}, with the random "
+            f"seed {self._results.settings['seed']} ({packages})."
+        )

@@ -1,44 +1,22 @@
-"""One self-contained page, for one dataset or for several."""
+"""One self-contained page, from the parts of one dataset or of several. It reads no table."""
 
-from collections.abc import Sequence
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
+from hashlib import sha256
 from pathlib import Path
+from typing import Any
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from omigraph.core.storage import read_table
-from omigraph.report.blocks import Section
-from omigraph.report.findings.summary import findings
-from omigraph.report.manuscript import Manuscript
-from omigraph.report.results import Results
-from omigraph.report.sections import classes, clusters, outcomes
-from omigraph.report.sections.importance import importance
-from omigraph.report.sections.markers import markers
-from omigraph.report.sections.quality import data
+Part = Mapping[str, Any]
+COLUMNS = ("What was found", "Can it be believed?", "Survival", "Prediction", "Second cohort")
 
 
-def sections(results: Results) -> list[Section]:
-    """Those that have something to show. Each task's first method gets the detail."""
-    found = [data(results)]
-    for folder in results.clusterings[:1]:
-        parts = (
-            clusters.clusters,
-            outcomes.survival,
-            outcomes.clinical,
-            markers,
-            clusters.stability,
-        )
-        found += [*(part(results, folder) for part in parts), clusters.comparison(results)]
-    found.append(outcomes.risk(results))
-    for folder in results.classifiers[:1]:
-        found += [
-            p(results, folder) for p in (classes.classification, importance, classes.predictions)
-        ]
-    found.append(classes.new_samples(results))
-    return [section for section in found if any(section.blocks)]
-
-
-def write_page(datasets: Sequence[Results], versions: str | Path, path: str | Path) -> None:
-    """`path` lies in the folder of the one dataset, or in the folder above the datasets'."""
+@cache
+def templates() -> Environment:
     environment = Environment(
         loader=PackageLoader("omigraph.report"),
         autoescape=True,
@@ -47,18 +25,41 @@ def write_page(datasets: Sequence[Results], versions: str | Path, path: str | Pa
         lstrip_blocks=True,
     )
     environment.tests["a"] = lambda block, name: type(block).__name__ == name
-    parts = [
-        {
-            "name": results.name,
-            "settings": results.settings,
-            "folder": results.top.root.relative_to(Path(path).parent).as_posix(),
-            "findings": findings(results),
-            "sections": sections(results),
-        }
-        for results in datasets
-    ]
-    packages = dict(read_table(versions, ["version"]).to_numpy())
-    page = environment.get_template("page.html")
-    Path(path).write_text(
-        page.render(datasets=parts, methods=Manuscript(datasets, packages)), "utf-8"
+    environment.filters["css_text"] = partial(re.compile(r"[^\w ]").sub, _css_escape)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment
+
+
+def _css_escape(character: re.Match[str]) -> str:
+    return f"\\{ord(character[0]):x} "
+
+
+def write_page(parts: Sequence[Part], path: str | Path, joint: bool) -> None:
+    """A `joint` page lies above the datasets' folders, and any other in its dataset's folder."""
+    if joint:
+        # Users' text has its quotes escaped, so this finds only the template's own links.
+        parts = [
+            {**part, "html": part["html"].replace('href="./', f'href="./{quote(part["name"])}/')}
+            for part in parts
+        ]
+    used = {headline["column"] for part in parts for headline in part["headlines"]}
+    script = templates().get_template("page.js").render()
+    page = templates().get_template("page.html")
+    text = page.render(
+        parts=parts,
+        joint=joint,
+        columns=sorted(used, key=COLUMNS.index),
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
+    Path(path).write_text(text, "utf-8")
+
+
+def headlines(parts: Iterable[Part]) -> str:
+    """What a finished run prints: each dataset's name, over the leads of its main findings."""
+    lines = []
+    for part in parts:
+        lines.append(part["name"] + " (simulated data)" * part["simulated"])
+        leads = [headline["lead"] for headline in part["headlines"]] or ["The data was checked."]
+        lines += [f"  {' '.join(lead.split())}" for lead in leads]
+    return "\n".join(lines) + "\n"

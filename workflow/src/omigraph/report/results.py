@@ -10,26 +10,28 @@ import pandas as pd
 
 from omigraph.classify.methods import METHODS as CLASSIFIERS
 from omigraph.core.storage import read_table
-from omigraph.plots.style import CLASS_PALETTE, RISK_COLOURS, colours
+from omigraph.plots.style import CLASS_PALETTE, colours
 from omigraph.reading.annotations import load_sheet, variables
-from omigraph.subtype.methods import METHODS as SUBTYPE_METHODS
+from omigraph.report.groups import Groups, matched_colours
+from omigraph.results import require_declared
+from omigraph.subtype.methods import METHODS as SUBTYPERS
 
 Row = dict[str, Any]
-TITLES = {name: entry.title for name, entry in (SUBTYPE_METHODS | CLASSIFIERS).items()}
+_TEXT = ("note", "reason", "model", "cluster_name", "variables", "covariates", "design", "All")
 
 
 @dataclass(frozen=True)
 class Folder:
     """The tables under `place` in a dataset's results.
 
-    Only those in `listed` count, so that a table left by an earlier config is never shown. Any
-    other reads as empty.
+    Only those in `listed` count, so that a table left by an earlier config is never shown. One
+    that this run did not write reads as empty, and one that no run writes is an error.
     """
 
     root: Path
-    listed: frozenset[str]
+    listed: tuple[str, ...]
     place: str = ""
-    _read: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False)
+    _read: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False, compare=False)
 
     def __truediv__(self, name: str) -> "Folder":
         return replace(self, place=f"{self.place}{name}/")
@@ -40,19 +42,39 @@ class Folder:
         return Path(self.place).name
 
     @property
-    def title(self) -> str:
-        return TITLES[self.method]
+    def entry(self) -> Any:
+        """The method's line in its table: its `title`, `description` and `reference`."""
+        return (SUBTYPERS if "subtype/" in self.place else CLASSIFIERS)[self.method]
 
-    def paths(self, *names: str) -> list[str]:
-        """Of those of the tables that exist, from the dataset's folder."""
-        return [path for name in names if (path := f"{self.place}{name}.tsv") in self.listed]
+    @property
+    def title(self) -> str:
+        return self.entry.title
+
+    def folders(self, name: str) -> list["Folder"]:
+        """The folders in this one that have the table, in the order of the config."""
+        paths = (Path(path) for path in self.listed)
+        own = (p.parent for p in paths if p.stem == name and p.parent.parent == Path(self.place))
+        return [self / folder.name for folder in own]
 
     def table(self, name: str) -> pd.DataFrame:
-        for path in self.paths(name):
-            if path not in self._read:
-                self._read[path] = read_table(self.root / path, ["note", "reason", "model"])
-            return self._read[path]
-        return pd.DataFrame()
+        if (path := f"{self.place}{name}.tsv") not in self.listed:
+            self.about(name)
+            return pd.DataFrame()
+        if path not in self._read:
+            self._read[path] = read_table(self.root / path, _TEXT)
+        return self._read[path]
+
+    def about(self, name: str) -> str:
+        """What the table holds."""
+        return require_declared(*f"{self.place}{name}".rpartition("/")[::2])
+
+    def has(self, name: str) -> bool:
+        """Whether the table has rows."""
+        return len(self.table(name)) > 0
+
+    def paths(self, *names: str) -> list[str]:
+        """Of those of the tables that have rows, from the dataset's folder."""
+        return [f"{self.place}{name}.tsv" for name in names if self.has(name)]
 
     def rows(self, name: str, **where: object) -> list[Row]:
         """The rows that have the given values, with None for what is missing."""
@@ -69,61 +91,77 @@ class Folder:
         table = self.table(name)
         return table[column].value_counts().sort_index().to_dict() if len(table) else {}
 
-    def figure(self, name: str) -> Path:
-        return self.root / "figures" / f"{self.place.replace('/', '-')}{name}.svg"
+    def by_sample(self, name: str) -> pd.DataFrame:
+        return self.table(name).set_index("sample")
+
+    def figure(self, name: str) -> str:
+        """The stem of the files of a figure about this folder."""
+        return f"{self.place.replace('/', '-')}{name}"
 
 
 def records(table: pd.DataFrame) -> list[Row]:
     """The table's rows, with None for what is missing."""
-    columns = list(table.columns)
-    cells = table.to_numpy(object)
-    return [
-        dict(zip(columns, (None if pd.isna(cell) else cell for cell in row), strict=True))
-        for row in cells
-    ]
+    columns, cells = list(table.columns), table.to_numpy(object, na_value=None).tolist()
+    return [dict(zip(columns, row, strict=True)) for row in cells]
 
 
 class Results:
-    """`files` are the dataset's results under `root`; `config` is the whole resolved config."""
+    """`files` are the dataset's tables under `root`, with each task's first method first.
 
-    def __init__(self, root: Path, files: Iterable[str | Path], config: Mapping[str, Any]) -> None:
-        own = (Path(file).relative_to(root) for file in files if Path(file).is_relative_to(root))
-        self.name, self.config = root.name, config
-        self.settings: Mapping[str, Any] = config["datasets"][self.name]
-        self.top = Folder(root, frozenset(path.as_posix() for path in own))
-        self.clusterings = self._methods("subtype", "clusters")
-        self.classifiers = self._methods("classify", "scores")
-        self.unit = (self.settings.get("survival") or {}).get("unit")
+    `settings` are the dataset's keys with the config's sections, and `versions` are those of the
+    packages. Without `sample_ids`, nothing may name a sample.
+    """
 
-    def _methods(self, task: str, table: str) -> list[Folder]:
-        folders = (self.top / task / name for name in self.config.get(task, {}).get("methods", []))
-        return [folder for folder in folders if folder.paths(table)]
+    def __init__(
+        self,
+        root: Path,
+        files: Iterable[str | Path],
+        sheet: str | Path,
+        settings: Mapping[str, Any],
+        versions: Mapping[str, str],
+    ) -> None:
+        self.name, self.settings, self.versions = root.name, settings, versions
+        self.sheet = load_sheet(sheet)
+        self.sample_ids: bool = settings["report"]["sample_ids"]
+        self.top = Folder(root, tuple(Path(file).relative_to(root).as_posix() for file in files))
+        self.clusterings = (self.top / "subtype").folders("clusters")
+        self.classifiers = (self.top / "classify").folders("scores")
+        self.assigned = (self.top / "new_samples/subtype").folders("clusters")
+        self.simulated = bool(settings.get("simulated"))
+        self.label: str = settings.get("label") or ""
+        self.unit = (settings.get("survival") or {}).get("unit")
+        self._subtypes: dict[str, Groups] = {}
+
+    @cached_property
+    def kept(self) -> pd.Index:
+        """The samples of the analysis."""
+        samples = self.top.table("qc/samples")
+        return pd.Index(samples.iloc[:, 0][samples.iloc[:, -2]])
 
     @cached_property
     def variables(self) -> pd.DataFrame:
         """The label, the known labels and the clinical variables, by sample."""
-        sheet, settings = load_sheet(self.top.root / "work" / "sheet.tsv"), self.settings
-        return variables(
-            sheet, [settings.get("label", ""), *settings["known_labels"], *settings["clinical"]]
-        )
+        names = [self.label, *self.settings["known_labels"], *self.settings["clinical"]]
+        return variables(self.sheet, names)
 
     @cached_property
-    def class_colours(self) -> dict[str, str]:
-        """For the label's classes, or without a label for those that a saved model predicts."""
-        label = self.settings.get("label")
-        if label in self.variables:
-            return colours(sorted(self.variables[label].dropna().unique()), CLASS_PALETTE)
-        columns = self.top.table("predictions").columns
-        names = [c.removeprefix("probability ") for c in columns if c.startswith("probability ")]
-        return colours(sorted(names), CLASS_PALETTE)
+    def classes(self) -> Groups:
+        """The label's classes, or without a label those that a saved model predicts."""
+        if self.label in self.variables:
+            return Groups(colours(sorted(self.sheet[self.label].dropna().unique()), CLASS_PALETTE))
+        return Groups(colours(self.top.counts("predictions", "predicted"), CLASS_PALETTE))
 
-    def group_colours(self, folder: Folder) -> dict[Any, str]:
-        """For the clusters or the risk groups of `folder`. New samples keep the clusters' own."""
-        if folder.method == "risk":
-            return RISK_COLOURS
-        return colours((self.top / "subtype" / folder.method).counts("clusters", "cluster"))
-
-    def assigned(self) -> list[Folder]:
-        """Where new samples were assigned to clusters, for each method that did so."""
-        folders = (self.top / "new_samples/subtype" / own.method for own in self.clusterings)
-        return [folder for folder in folders if folder.paths("clusters")]
+    def subtypes(self, folder: Folder) -> Groups:
+        """Those of a method. Colours follow the first method's, and new samples keep both."""
+        if folder.method not in self._subtypes:
+            first, own = self.clusterings[0], self.top / "subtype" / folder.method
+            clusters, palette = (
+                own.by_sample("clusters"),
+                colours(first.counts("clusters", "cluster")),
+            )
+            if own != first:
+                reference = first.by_sample("clusters")["cluster"]
+                palette = matched_colours(clusters["cluster"], reference, palette)
+            named = clusters.reindex(columns=["cluster", "cluster_name"]).dropna().drop_duplicates()
+            self._subtypes[folder.method] = Groups(palette, dict(named.to_numpy().tolist()))
+        return self._subtypes[folder.method]

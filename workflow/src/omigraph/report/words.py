@@ -39,6 +39,11 @@ def percent(share: float | None) -> str:
     return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
+def share(count: float, total: float) -> str:
+    """Such as `56 of 65 (86%)`."""
+    return f"{count:,.0f} of {total:,.0f} ({percent(count / total if total else None)})"
+
+
 def number(value: float | None) -> str:
     """A count in full, and any other number to three digits."""
     if value is None:

@@ -25,9 +25,10 @@ class Tables:
         return {name: f"{folder}/{file}" for name, file in self.files.items()}
 
 
-def require_declared(folder: str, name: str) -> None:
-    """Raise a KeyError unless a cohort's `folder`, such as `subtype/nemo`, can hold that table."""
-    folder = folder.removeprefix("new_samples").strip("/")
-    here = [t for t in DECLARED if re.fullmatch(t.folder.format(method=r"\w+"), folder)]
-    if name not in (known := [name for tables in here for name in tables.about]):
+def require_declared(folder: str, name: str) -> str:
+    """What the table holds. A KeyError unless a cohort's `folder`, such as `qc`, can hold it."""
+    folder = re.sub("^new_samples/?|/endpoints/[^/]+$", "", folder)
+    here = [t for t in DECLARED if re.fullmatch(re.sub(r"{\w+}", "[^/]+", t.folder), folder)]
+    if name not in (known := {name: about for t in here for name, about in t.about.items()}):
         raise KeyError(f"No table {name!r} is declared in {folder!r}. {suggestion(name, known)}")
+    return known[name]

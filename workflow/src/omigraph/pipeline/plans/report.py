@@ -1,32 +1,31 @@
-"""The job that draws a dataset's figures and writes its page."""
+"""The job that draws a dataset's figures and writes its page, its patients and its workbook."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any
 
 from omigraph.pipeline.job import Job
 from omigraph.pipeline.project import DatasetConfig
+from omigraph.results.report import OVERALL
 
 TEMPLATES = "omigraph.report.templates"
 
 
-def job(dataset: DatasetConfig, earlier: Iterable[Job]) -> Job:
+def job(dataset: DatasetConfig, earlier: Sequence[Job]) -> Job:
     """`earlier` are the dataset's other jobs."""
-    written = [path for job in earlier if not job.optional for path in job.outputs.values()]
-    tables = [path for path in written if "/work/" not in path.removeprefix(dataset.folder)]
+    folder = dataset.folder
+    read = {path for job in earlier if not job.optional for path in job.reads}
+    run = [job for job in earlier if not job.optional or read.intersection(job.outputs.values())]
+    written = [path for job in run for path in job.outputs.values()]
+    tables = [p for p in written if p.endswith(".tsv") and "/work/" not in p.removeprefix(folder)]
+    sections = {key: dataset.sections[key] for key in ("seed", "subtype", "classify", "report")}
     return Job(
         "report.report",
         dataset.cohort,
-        inputs={"tables": [*tables, *(cohort.sheet() for cohort in dataset.cohorts)]},
-        params={"config": quoted(dataset), "snakemake": version("snakemake")},
-        outputs={"report": f"{dataset.folder}/report.html"},
-        folders={"figures": f"{dataset.folder}/figures"},
+        inputs={"tables": tables, "sheet": dataset.cohort.sheet()},
+        params={"settings": {**dataset.keys, **sections}, "snakemake": version("snakemake")},
+        outputs={**OVERALL.paths(folder), "part": f"{folder}/work/report.json"},
+        folders={"figures": f"{folder}/figures"},
         modules=[TEMPLATES],
-        memory={"samples": 5e3},
+        memory={"samples": 2e4},
+        time={"samples": 2e3},
     )
-
-
-def quoted(dataset: DatasetConfig) -> dict[str, Any]:
-    """What the report takes from the config."""
-    sections = {key: dataset.sections[key] for key in ("seed", "subtype", "classify")}
-    return {**sections, "datasets": {dataset.name: dataset.keys}}

@@ -22,10 +22,13 @@ def job(
     tasks = [task for task in ("subtype", "classify") if any(task in d.tasks for d in datasets)]
     return Job(
         "summary.summarise",
-        inputs={"made": list(flattened([step.outputs for step in earlier]))},
+        inputs={
+            "made": list(flattened([step.outputs for step in earlier])),
+            "parts": [report.outputs["part"] for report in reports],
+        },
         params={
-            "reports": {
-                dataset.name: {**report.inputs, **report.params}
+            "datasets": {
+                dataset.name: report.params["settings"]
                 for dataset, report in zip(datasets, reports, strict=True)
             },
             "receipts": [step.receipt for step in earlier],

@@ -1,28 +1,28 @@
-"""Drawing a dataset's figures and writing its page."""
+"""Drawing a dataset's figures and writing its page, its patients and its workbook."""
 
 from collections.abc import Mapping
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from omigraph.pipeline.provenance import versions
-from omigraph.report.figures import draw_figures
 from omigraph.report.page import write_page
+from omigraph.report.part import dataset_part
+from omigraph.report.patients import patients
 from omigraph.report.results import Results
-
-
-def as_file(packages: Mapping[str, str]) -> Any:
-    return StringIO("package\tversion\n" + "".join(f"{k}\t{v}\n" for k, v in packages.items()))
+from omigraph.report.workbook import dataset_tables, write_workbook
 
 
 def report(
     tables: list[str],
-    config: Mapping[str, Any],
+    sheet: str,
+    settings: Mapping[str, Any],
     snakemake: str,
     figures: Path,
     outputs: Mapping[str, str],
-) -> None:
+) -> dict[str, Any]:
     page = Path(outputs["report"])
-    results = Results(page.parent, tables, config)
-    draw_figures(results)
-    write_page([results], as_file(versions(snakemake)), page)
+    results = Results(page.parent, tables, sheet, settings, versions(snakemake))
+    part = dataset_part(results, figures)
+    write_page([part], page, joint=False)
+    write_workbook(dataset_tables(results), outputs["tables"])
+    return {"part": part, "patients": patients(results)}

@@ -8,21 +8,26 @@ from omigraph.report.words import p_phrase
 
 ALPHA = 0.05
 
+Tone = Literal["found", "described", "nothing", "warning"]
+
 
 @dataclass
 class Finding:
-    """`lead` stands alone; `details` bear it out; `section` is where the page shows it.
+    """`lead` stands alone, and `details` bear it out.
 
-    Its `tone` says that something was `found`, that `nothing` was, or gives a `warning`.
+    Its `tone` says that something was `found`, or only `described`, that `nothing` was found, or
+    it gives a `warning`. One with a `column` is a headline: the run prints its lead, and that
+    column of the table of datasets shows its `brief`, a few words over a line of small print.
     """
 
-    section: str
-    tone: Literal["found", "nothing", "warning"]
+    tone: Tone
     lead: str
     details: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
+    column: str = ""
+    brief: tuple[str, str] = ("", "")
 
 
 def permutation_p(test: Row, column: str = "p_permutation") -> str:
     """A test's p, which is a bound if no permutation reached its statistic."""
-    return p_phrase(test[column], test["reached"] == 0)
+    return p_phrase(test[column], test.get("reached") == 0)

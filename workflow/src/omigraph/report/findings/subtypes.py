@@ -1,148 +1,161 @@
-"""Findings about the clusters themselves: whether they are real, and what they go with."""
+"""Findings about the subtypes themselves: what was found, and whether it can be believed."""
 
 from collections.abc import Iterator
 
-from omigraph.report.descriptions import describe
-from omigraph.report.findings.base import Finding, permutation_p
+from omigraph.report.findings.base import Finding
 from omigraph.report.results import Folder, Results
-from omigraph.report.words import counted, decimal, joined, named, p_phrase, percent
+from omigraph.report.words import counted, decimal, joined, percent, sentence
 
-STABLE, DISSOLVED = 0.75, 0.5
+STABLE, DISSOLVED = 0.75, 0.5  # Hennig's bounds for the overlap of a cluster with its repeats.
 TINY_SAMPLES, TINY_SHARE = 5, 0.02
-MATCHES = {0.7: "closely match", 0.25: "partly match", 0.05: "only weakly match"}
 
 
 def structure(results: Results, folder: Folder) -> Finding:
-    """The clusters, or first of all that the data has none."""
-    run, test = folder.rows("run")[0], results.top.row("subtype/structure")
-    sizes = folder.counts("clusters", "cluster")
-    groups = counted(len(sizes), "cluster")
-    finding = Finding("clusters", "found", f"The samples fall into {groups}.")
-    finding.details.append(
-        f"{folder.title} ({describe(folder.method).origin}) divided "
-        f"{counted(run['samples'], 'sample')} into groups of {_sizes(list(sizes.values()))}."
+    """What was found. It counts as a finding only if the groups are distinct and stable."""
+    run, sizes = folder.rows("run")[0], folder.counts("clusters", "cluster")
+    finding = _from_tree(folder) if folder.entry.tree else _from_verdict(results, folder)
+    finding.column = "What was found"
+    listed = joined(f"{size:,}" for size in sizes.values())
+    if len(sizes) > 6:
+        listed = f"{min(sizes.values()):,} to {max(sizes.values()):,}"
+    finding.details.insert(
+        0, f"{folder.title} divided {counted(run['samples'], 'sample')} into subtypes of {listed}."
     )
     if run["k_given"]:
-        finding.lead = f"The samples were divided into {groups}."
-        finding.details.append("That number was set in advance, not found in the data.")
+        finding.details.append("Their number was set in advance, not found in the data.")
     elif run["k_reason"]:
         finding.details.append(run["k_reason"])
-    if test and test["verdict"] != "not tested":
-        p = p_phrase(test["p"], test["p"] < 1.5 / (test["draws"] + 1))
-        if test["verdict"] == "clusters":
-            finding.details.append(
-                f"The data is more clustered than a single cloud would be ({p})."
-            )
-        else:
-            finding.tone, finding.lead = "warning", f"The data shows no distinct clusters ({p})."
-            finding.caveats.append(
-                f"A clustering method always returns groups. Read these {len(sizes)} as slices of "
-                "a continuum, not as subtypes, here and in all that follows."
-            )
-    else:
-        finding.tone, finding.lead = "nothing", f"The samples were divided into {groups}."
-        finding.caveats.append("Whether the data has distinct clusters at all was not tested.")
     least = max(TINY_SAMPLES, TINY_SHARE * run["samples"])
     if tiny := [cluster for cluster, size in sizes.items() if size < least]:
         finding.caveats.append(
-            f"Very few samples make up {named('cluster', tiny)}: they may be outliers rather than "
-            "a subtype."
+            f"Very few samples make up {results.subtypes(folder).listed(tiny)}: they may be "
+            "outliers or faulty measurements rather than a subtype."
         )
-        if finding.tone == "found" and len(tiny) >= len(sizes) - 1:
-            finding.tone, finding.lead = "warning", f"{folder.title} found no usable subtypes."
+        if len(tiny) >= len(sizes) - 1:
+            finding.tone, finding.brief = "warning", ("No usable subtypes", "only a few outliers")
+            finding.lead = f"{folder.title} found no usable subtypes, only a few outliers."
     if run["left_out"]:
         finding.caveats.append(f"This method left out {counted(run['left_out'], 'sample')}.")
-    _add_stability(finding, folder)
+    if finding.tone == "found" and not trusted(results, folder):
+        finding.tone = "nothing"
     return finding
 
 
-def _sizes(sizes: list[int]) -> str:
-    if len(sizes) > 6:
-        return f"{min(sizes):,} to {max(sizes):,}"
-    return joined(f"{size:,}" for size in sizes)
+def trusted(results: Results, folder: Folder) -> bool:
+    """Whether nothing speaks against the subtypes. What rests on them is no stronger."""
+    return all(finding.tone != "warning" for finding in trust(results, folder))
 
 
-def _add_stability(finding: Finding, folder: Folder) -> None:
-    rows = [row for row in folder.rows("stability") if row["jaccard"] is not None]
-    weak = [row["cluster"] for row in rows if DISSOLVED <= row["jaccard"] < STABLE]
-    gone = [row["cluster"] for row in rows if row["jaccard"] < DISSOLVED]
-    again = "When the analysis is repeated on random subsets of the samples,"
-    faults = [
-        f"{named('cluster', clusters)} {verbs[len(clusters) > 1]}"
-        for clusters, verbs in (
-            (weak, ("comes back only in part", "come back only in part")),
-            (gone, ("dissolves", "dissolve")),
-        )
-        if clusters
-    ]
-    if not rows:
-        finding.caveats.append("The stability of the clusters was not measured.")
-    elif faults:
-        finding.caveats.append(f"{again} {', and '.join(faults)}.")
+_CONTINUUM = (
+    "Graded subtypes are cuts through a gradual change, as tumour grades are: samples near a "
+    "border resemble both sides."
+)
+
+
+def _from_tree(folder: Folder) -> Finding:
+    parts = _parts_of_distinct_groups(folder)
+    distinct, k = folder.rows("run")[0]["n_distinct"], sum(parts)
+    groups, divided = counted(distinct, "distinct group"), [count for count in parts if count > 1]
+    if distinct == 1:
+        lead = f"The samples form one continuum, not distinct groups, cut into {k} graded subtypes."
+        brief = "One continuum", f"cut into {k} graded subtypes"
+        return Finding("nothing", lead, caveats=[_CONTINUUM], brief=brief)
+    if k < distinct:
+        rest, small = f", joined here into {k} subtypes", f"joined into {k} subtypes"
+    elif not divided:
+        rest, small = "", ""
     else:
-        finding.details.append(f"{again} every cluster comes back.")
+        rest, small = f"; {_divisions(parts)}", f"{k} subtypes in all"
+    finding = Finding("found", f"The samples form {groups}{rest}.", brief=(groups, small))
+    finding.details.append("Distinct groups have a gap between them, with few samples in it.")
+    finding.caveats += [_CONTINUUM] * bool(divided)
+    return finding
 
 
-def confounders(folder: Folder) -> Iterator[Finding]:
-    """A warning for each variable that the clusters should not follow, but do."""
-    for row in folder.rows("confounding", flagged=True):
-        strength = f"The strength of the association is {decimal(row['strength'])}, from 0 to 1."
-        lead = f"The clusters may be confounded by {row['variable']}."
-        yield Finding("clusters", "warning", lead, [strength], [row["note"]])
+def _parts_of_distinct_groups(folder: Folder) -> list[int]:
+    """How many subtypes each distinct group has, the largest group first."""
+    nodes = {row["node"]: row for row in folder.rows("tree")}
+    parts: dict[int, int] = {}
+    for node in (row for row in nodes.values() if row["cluster"] is not None):
+        while node["parent"] is not None and nodes[node["parent"]]["split"] == "graded":
+            node = nodes[node["parent"]]
+        parts[node["node"]] = parts.get(node["node"], 0) + 1
+    return [parts[node] for node in sorted(parts, key=lambda node: -nodes[node]["samples"])]
 
 
-def clinical(folder: Folder) -> Iterator[Finding]:
-    """Which clinical variables differ between the clusters."""
-    rows = [row for row in folder.rows("tests") if row["test"] != "logrank"]
-    if not rows:
-        return
-    tested = [row for row in rows if row["p_adjusted"] is not None]
-    found = [row for row in tested if row["significant"]]
-    finding = Finding("clinical", "nothing", "No clinical variable could be tested.")
-    if found:
-        finding.tone = "found"
-        finding.lead = f"The clusters differ in {joined((r['variable'] for r in found), 5)}."
-        each = (f"{row['variable']}, {permutation_p(row, 'p_adjusted')}" for row in found[:6])
-        how = f", corrected for {len(tested)} variables" if len(tested) > 1 else ""
-        finding.details.append(f"By permutation{how}: {'; '.join(each)}.")
-    elif tested:
-        finding.lead = "No clinical variable clearly differs between the clusters."
-    if rest := [row["variable"] for row in tested if not row["significant"]]:
-        finding.details.append(f"No difference was shown in {joined(rest, 6)}.")
-    if skipped := [row["variable"] for row in rows if row["p_adjusted"] is None]:
-        finding.caveats.append(f"Not testable: {joined(skipped, 6)}.")
-    yield finding
-
-
-def known_labels(folder: Folder) -> Iterator[Finding]:
-    """How far the clusters rediscover each known grouping."""
-    for row in folder.rows("agreement"):
-        if row["ami"] is not None:
-            verb = next((verb for least, verb in MATCHES.items() if row["ami"] >= least), None)
-            lead = f"The clusters {verb or 'do not match'} the known classes in {row['variable']}."
-            detail = (
-                f"Agreement is {decimal(row['ami'])} over {counted(row['samples'], 'sample')} "
-                "(adjusted mutual information: 0 is chance, 1 is identical), and "
-                f"{percent(row['purity'])} belong to their cluster's commonest class."
-            )
-            yield Finding("clinical", "found" if row["ami"] >= 0.25 else "nothing", lead, [detail])
-
-
-def drivers(folder: Folder) -> Iterator[Finding]:
-    """The view that separates the clusters most, and a word on their markers."""
-    views = [row for row in folder.rows("views") if row["contribution"]]
-    markers = folder.rows("markers", rank=1)
-    if len(folder.table("views")) < 2 or not views:
-        return
-    views.sort(key=lambda row: -row["contribution"])
-    even = len(views) > 1 and views[0]["contribution"] < 1.25 * views[1]["contribution"]
-    lead = f"The clusters differ most in the view {views[0]['view']}."
-    shares = joined((f"{row['view']} {percent(row['contribution'])}" for row in views), 5)
-    finding = Finding("markers", "found", "No single view drives the clusters." if even else lead)
-    finding.details.append(f"Shares of the separation: {shares}.")
-    if markers:
-        finding.caveats.append(
-            "The marker features are descriptive: they were picked from the data that made the "
-            "clusters, so they are not validated biomarkers."
+def _divisions(parts: list[int]) -> str:
+    divided = [place for place, count in enumerate(parts) if count > 1]
+    if len(parts) == len(divided) == 2:
+        return f"the larger divides into {parts[0]} graded subtypes and the smaller into {parts[1]}"
+    if len(divided) > 1:
+        return (
+            f"{len(divided)} of them divide into graded subtypes, which makes {sum(parts)} in all"
         )
-    yield finding
+    names = ("the larger", "the smaller") if len(parts) == 2 else ("the largest", "one of them")
+    return f"{names[divided[0] > 0]} divides into {parts[divided[0]]} graded subtypes"
+
+
+def _from_verdict(results: Results, folder: Folder) -> Finding:
+    """For a method that has no test of its own."""
+    test, subtypes = (
+        results.top.row("subtype/structure"),
+        counted(folder.rows("run")[0]["k"], "subtype"),
+    )
+    lead = f"{folder.title} divides the samples into {subtypes}"
+    if test is None or test["verdict"] == "not tested":
+        caveat = "Whether the data has distinct groups at all was not tested."
+        return Finding("nothing", f"{lead}.", [], [caveat], brief=(subtypes, "not tested for gaps"))
+    if test["verdict"] == "clusters":
+        return Finding("found", f"{lead}.", [test["note"]], brief=(subtypes, f"by {folder.title}"))
+    lead += ", but they form one continuum, with no distinct groups."
+    return Finding(
+        "nothing", lead, [], [_CONTINUUM], brief=("One continuum", f"cut into {subtypes}")
+    )
+
+
+def trust(results: Results, folder: Folder) -> Iterator[Finding]:
+    """Their stability, and a warning for each variable that they should not follow, but do."""
+    yield stability(results, folder)
+    for row in folder.rows("confounding", flagged=True):
+        yield Finding(
+            "warning",
+            f"The subtypes may only reflect {row['variable']}.",
+            caveats=[row["note"]],
+            column="Can it be believed?",
+            brief=(f"Follows {row['variable']}", f"association {decimal(row['strength'])} of 1"),
+        )
+
+
+def stability(results: Results, folder: Folder) -> Finding:
+    """Whether the subtypes come back when the analysis is repeated without some samples."""
+    rows = [row for row in folder.rows("stability") if row["jaccard"] is not None]
+    finding = Finding("nothing", "Their stability was not measured.", column="Can it be believed?")
+    finding.brief = "Not measured", ""
+    if not rows:
+        return finding
+    listed = results.subtypes(folder).listed
+    weak = [row["cluster"] for row in rows if row["jaccard"] < STABLE]
+    gone = [row["cluster"] for row in rows if row["jaccard"] < DISSOLVED]
+    low, high = (percent(end(row["recovered"] for row in rows)) for end in (min, max))
+    back = f"in {low if low == high else f'{low} to {high}'} of repeats"
+    shaky = sum(row["samples"] for row in rows if row["cluster"] in weak)
+    if not weak:
+        finding.tone, word = "found", "Stable"
+        finding.lead = f"The subtypes are stable: each comes back {back}."
+    elif 2 * shaky > sum(row["samples"] for row in rows):
+        finding.tone, word = "warning", "Unstable"
+        finding.lead = f"The subtypes are unstable: they come back {back}. Do not rely on them."
+    else:
+        word = "Partly stable"
+        verb = "comes" if len(weak) == 1 else "come"
+        finding.lead = f"The subtypes are partly stable: {listed(weak)} {verb} back only in part."
+    finding.brief = word, f"found again {back}"
+    finding.details.append(
+        f"The analysis was repeated {counted(folder.rows('run')[0]['resamples'], 'time')}, each "
+        "without a fifth of the samples."
+    )
+    if gone:
+        finding.caveats.append(
+            sentence(f"in a typical repeat, there is no match for {listed(gone)}")
+        )
+    return finding

@@ -1,118 +1,116 @@
-"""Findings about survival: between clusters, and between risk groups."""
+"""Findings about survival: between subtypes, and between risk groups."""
 
 from collections.abc import Iterator
 
 from omigraph.report.findings.base import ALPHA, Finding, permutation_p
-from omigraph.report.results import Folder, Results
-from omigraph.report.words import counted, decimal, joined, number, p_phrase, percent, sentence
+from omigraph.report.groups import RISK_GROUPS, Groups
+from omigraph.report.results import Folder, Row
+from omigraph.report.words import counted, decimal, p_phrase, percent, sentence
 
 FEW_EVENTS = 30
-FEWEST_AT_RISK = 3
 
 
-def survival(results: Results, folder: Folder, section: str = "survival") -> Iterator[Finding]:
-    """The log-rank test between the clusters, which leads with its permutation p."""
+def survival(folder: Folder, groups: Groups, outcome: str = "Survival") -> Iterator[Finding]:
+    """The log-rank test between the subtypes, which leads with its permutation p."""
     if (test := folder.row("tests", test="logrank")) is None:
         return
-    whose = "" if section == "survival" else " in the new samples"
     if test["p_permutation"] is None:
-        lead = f"Survival could not be compared between the clusters{whose}."
-        yield Finding(section, "nothing", lead, [sentence(test["note"])])
+        lead = f"{outcome} could not be compared between the subtypes."
+        yield Finding("nothing", lead, [sentence(test["note"])], brief=("Not testable", ""))
         return
-    differs, p = test["p_permutation"] < ALPHA, f"permutation {permutation_p(test)}"
-    lead = "Survival differs" if differs else "No difference in survival was shown"
+    differs, p = test["p_permutation"] < ALPHA, permutation_p(test)
+    events = counted(test["events"], "event")
+    verdict = "differs" if differs else "was not shown to differ"
     finding = Finding(
-        section, "found" if differs else "nothing", f"{lead} between the clusters{whose} ({p})."
+        "found" if differs else "nothing",
+        f"{outcome} {verdict} between the subtypes ({p}).",
+        brief=("Differs" if differs else "No difference shown", f"{p}, {events}"),
     )
-    finding.details.append(
-        f"This rests on {counted(test['events'], 'event')} in {counted(test['samples'], 'sample')}."
-    )
+    finding.details += _at_fixed_time(folder, groups) if differs else []
+    finding.details.append(f"The test rests on {basis(test)}.")
     if differs:
-        finding.details += _landmark(folder, "cluster", results.unit)
         _add_adjustment(finding, folder)
-        if section == "survival":
-            finding.caveats.append(
-                "This is an association in one cohort. It shows no cause, and needs confirming in "
-                "independent patients."
-            )
+        finding.caveats.append("This is an association in one cohort, and shows no cause.")
     if test["events"] < FEW_EVENTS:
         finding.caveats.append("With so few events, the comparison is imprecise.")
     elif not differs:
-        finding.caveats.append("That does not show that survival is the same.")
+        finding.caveats.append("That does not show that the outcomes are the same.")
     if test["p_asymptotic"] < ALPHA and not differs:
         finding.caveats.append(
-            f"The usual chi-square approximation gives {p_phrase(test['p_asymptotic'])}, but it "
+            f"The textbook log-rank formula gives {p_phrase(test['p_asymptotic'])}, but it "
             "overstates the evidence when groups are small."
         )
     if test["missing"]:
-        finding.caveats.append(f"Survival is unknown for {counted(test['missing'], 'sample')}.")
+        finding.caveats.append(f"The outcome is unknown for {counted(test['missing'], 'patient')}.")
     yield finding
+    for model in folder.rows("cox_models", loss_follows_clusters=True):
+        lead = "The adjusted model leaves out more of some subtypes than of others."
+        yield Finding("warning", lead, caveats=[model["note"]])
 
 
-def _landmark(folder: Folder, noun: str, unit: str | None) -> list[str]:
-    """Survival at the last marked time that enough of every group reach. Medians rest on fewer."""
-    at_risk = folder.table("at_risk").pivot(index="time", columns="cluster", values="at_risk")
-    enough = (at_risk >= (at_risk.iloc[0] / 10).clip(lower=FEWEST_AT_RISK)).all(axis=1)
-    if not (time := at_risk.index[enough].max()) > 0:
+def basis(model: Row) -> str:
+    """What a model or a test rests on."""
+    return f"{counted(model['events'], 'event')} in {counted(model['samples'], 'patient')}"
+
+
+def _at_fixed_time(folder: Folder, groups: Groups) -> list[str]:
+    """The worst and the best group at a time that all reach. Medians rest on fewer patients."""
+    rows = [row for row in folder.rows("survival_at", lead=True) if row["survival"] is not None]
+    rows.sort(key=lambda row: row["survival"])
+    ends = [f"{percent(row['survival'])} ({groups.name(row['cluster'])})" for row in rows]
+    if len(rows) < 2:
         return []
-    curves = folder.table("survival_curves")
-    alive = curves[curves["time"] <= time].groupby("cluster")["survival"].last()
-    ends = (
-        f"{percent(alive[group])} in {noun} {group}" for group in (alive.idxmin(), alive.idxmax())
-    )
-    when = f"{number(time)} {unit}" if unit else f"time {number(time)}"
-    return [f"At {when}, survival ranges from {' to '.join(ends)}."]
+    return [f"At {rows[0]['label']}, survival ranges from {ends[0]} to {ends[-1]}."]
 
 
 def _add_adjustment(finding: Finding, folder: Folder) -> None:
-    rows = folder.rows("hazard_ratios", model="adjusted")
-    own = next((row for row in rows if row["variable"] == "cluster"), None)
-    others = joined(dict.fromkeys(row["variable"] for row in rows if row["variable"] != "cluster"))
-    if own is None:
+    if (model := folder.row("cox_models", model="adjusted")) is None:
         finding.caveats.append("It is not adjusted for clinical factors such as age or stage.")
-    elif own["p_variable"] is None:
-        finding.caveats.append("The model that adjusts for other factors could not be fitted.")
-    elif own["p_variable"] < ALPHA:
-        finding.details.append(
-            f"The difference remains after adjusting for {others} (Cox model, "
-            f"{p_phrase(own['p_variable'])})."
-        )
+        return
+    if model["p"] is None:
+        finding.caveats.append(f"It could not be adjusted for {model['covariates']}.")
+        return
+    adjusted = f"fter adjusting for {model['covariates']}"
+    cox = f"(Cox model of {basis(model)}, {p_phrase(model['p'])})"
+    if model["p"] < ALPHA:
+        finding.details.append(f"The difference remains a{adjusted} {cox}.")
     else:
-        finding.caveats.append(
-            f"After adjusting for {others}, the clusters add no clear information (Cox model, "
-            f"{p_phrase(own['p_variable'])})."
-        )
+        finding.caveats.append(f"A{adjusted}, the subtypes add no clear information {cox}.")
 
 
-def risk(results: Results) -> Iterator[Finding]:
-    """Whether the views predict survival in samples that the model did not see."""
-    folder = results.top / "risk"
+def risk(folder: Folder) -> Iterator[Finding]:
+    """Whether the measurements predict survival in patients whom the model did not see."""
     models = {row["model"]: row for row in folder.rows("concordance")}
     if (views := models.get("views")) is None:
         return
+    finding = Finding("nothing", "Risk could not be predicted.", column="Survival")
     if views["p_permutation"] is None:
-        yield Finding("risk", "nothing", "Risk could not be predicted.", [sentence(views["note"])])
+        finding.details, finding.brief = [sentence(views["note"])], ("No risk score", "")
+        yield finding
         return
-    found = views["p_permutation"] <= ALPHA
-    verdict = "predict survival" if found else "predict survival no better than chance"
-    lead = (
-        f"The measurements {verdict} (concordance {decimal(views['concordance'])}, permutation "
-        f"{permutation_p(views)})."
-    )
-    finding = Finding("risk", "found" if found else "nothing", lead)
+    score = f"concordance {decimal(views['concordance'])}, {permutation_p(views)}"
     finding.details.append(
-        "Concordance is how often, of two held-out patients, the one with the higher score has the "
-        "earlier event; 0.50 is chance."
+        "Concordance is how often, of two patients whom the model did not see, the one with the "
+        f"higher risk has the earlier event; 0.50 is chance. It rests on {basis(views)}."
     )
+    design = models.get("design")
+    if views["informative"]:
+        finding.tone, finding.brief = "found", ("Risk can be predicted", score)
+        finding.lead = f"The measurements predict survival ({score})."
+        finding.details += _at_fixed_time(folder, RISK_GROUPS)
+        finding.caveats.append("The score is validated only within this cohort.")
+    else:
+        beyond = f"beyond {design['variables']}" if design else "better than chance"
+        finding.lead = f"The measurements were not shown to predict survival {beyond} ({score})."
+        finding.brief = "No risk score shown", score
+        finding.caveats.append("Do not use the risk groups.")
+    if design and design["concordance"] is not None:
+        alone = decimal(design["concordance"])
+        finding.details.append(f"The study's design alone ({design['variables']}) gives {alone}.")
     alone, both = (models.get(name, {}).get("concordance") for name in ("clinical", "both"))
     if alone is not None and both is not None:
         (finding.details if both > alone else finding.caveats).append(
-            f"Clinical variables alone reach {decimal(alone)}, and {decimal(both)} with the "
-            "measurements added."
+            f"A model of {models['clinical']['variables']} alone reaches {decimal(alone)}, and "
+            f"{decimal(both)} with the measurements added."
         )
-    if found:
-        finding.details += _landmark(folder, "risk group", results.unit)
-        finding.caveats.append("The score is validated only within this cohort.")
-    else:
-        finding.caveats.append("Do not use the risk groups.")
     yield finding

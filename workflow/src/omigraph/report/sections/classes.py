@@ -1,48 +1,63 @@
-"""Classification: how good it is, and what it says of unlabelled and of new samples."""
+"""Classification: how good it is, and what it says of unlabelled samples."""
 
+from omigraph.plots import classification as plots
 from omigraph.report.blocks import (
     Block,
     Cell,
     Column,
+    Picture,
     Section,
     bar,
     coloured,
     p_column,
-    pictures,
+    picture,
     ranged,
     shown,
     table,
 )
+from omigraph.report.findings.classes import accuracy, predictions, prior, stratification
 from omigraph.report.results import Folder, Results, Row
-from omigraph.report.sections.outcomes import clinical_blocks, survival_blocks
-from omigraph.report.sections.quality import cohort
 from omigraph.report.words import percent, points
-
-CURVES = {
-    "learning_curve": "Accuracy with fewer labels, and its 95% interval.",
-    "permutation": "The whole procedure, repeated on shuffled labels.",
-}
 
 
 def classification(results: Results, folder: Folder) -> Section:
-    curves = pictures(
-        (folder.figure("roc"), "ROC curves: each class against the rest."),
-        (folder.figure("calibration"), "Calibration. On the diagonal, confidence is as stated."),
+    classes = results.classes
+    found = [
+        accuracy(results, folder),
+        *stratification(results),
+        *predictions(folder, "predictions", classes, "unlabelled sample", folder),
+    ]
+    roc, calibration = (
+        "ROC curves: each class against the rest.",
+        "On the diagonal, a call is right as often as its confidence says.",
     )
-    analyses = pictures(
-        *(
-            (own.figure(name), f"{own.title}. {caption}")
-            for own in results.classifiers
-            for name, caption in CURVES.items()
-        )
+    curves = [
+        picture(folder.figure("roc"), roc, plots.roc_curves, folder.table("roc"), classes.colours),
+        picture(
+            folder.figure("calibration"),
+            calibration,
+            plots.calibration_curve,
+            folder.table("calibration"),
+        ),
+        *(figure for own in results.classifiers for figure in _analyses(own)),
+    ]
+    groups = table(
+        f"Accuracy in each unseen {results.settings.get('group')}",
+        folder.rows("group_scores") if results.sample_ids else [],  # A group may be a patient.
+        {
+            "Group": "group",
+            "Samples": "samples",
+            "Accuracy (95% interval)": ranged(["accuracy", "low", "high"]),
+        },
+        folded=True,
     )
     doubts = table(
         "Given labels that the model doubts",
         folder.rows("doubts"),
         {
             "Sample": "sample",
-            "Given": coloured("label", results.class_colours),
-            "Predicted": coloured("predicted", results.class_colours),
+            "Given": coloured("label", classes),
+            "Predicted": coloured("predicted", classes),
             "Confidence": bar("confidence"),
         },
         folded=True,
@@ -53,9 +68,21 @@ def classification(results: Results, folder: Folder) -> Section:
         {"Sample": "sample", "Label": "label", "Reason": "reason"},
         folded=True,
     )
-    blocks = [_scores(results), _confusion(results, folder), curves, analyses, doubts, left_out]
-    files = folder.paths("scores", "cv_predictions", "class_scores", "confusion", "doubts")
-    return Section("classification", "Classification", blocks, files)
+    blocks = [_scores(results), _confusion(results, folder), curves, groups, doubts, left_out]
+    files = folder.paths("predictions", "scores", "verdict", "cv_predictions", "class_scores")
+    return Section("Classification", found, list(blocks), files, open=not results.clusterings)
+
+
+def _analyses(folder: Folder) -> list[Picture | None]:
+    chance = folder.rows("scores", metric="balanced_accuracy")[0]["chance"]
+    drawn: dict[str, tuple] = {
+        "learning_curve": ("with fewer labels, and its 95% interval", plots.learning_curve, chance),
+        "permutation": ("on shuffled labels", plots.shuffled_scores),
+    }
+    return [
+        picture(folder.figure(name), f"{folder.title} {about}.", plot, folder.table(name), *more)
+        for name, (about, plot, *more) in drawn.items()
+    ]
 
 
 def _scores(results: Results) -> Block:
@@ -65,70 +92,42 @@ def _scores(results: Results) -> Block:
         row = results.top.row("classify/comparisons", method=folder.method) or {}
         values = {metric: score["value"] for metric, score in scores.items()}
         rows.append({**row, **values, **scores["balanced_accuracy"], "title": folder.title})
+    balanced = ranged(["value", "low", "high"], reference="chance")
     return table(
         "Scores on samples whose labels were hidden",
         rows,
         {
             "Method": "title",
-            "Balanced accuracy (95% interval)": ranged(
-                ["value", "low", "high"], reference="chance"
-            ),
+            "Balanced accuracy (95% interval)": balanced,
             "Accuracy": shown("accuracy", percent),
-            "Macro F1": shown("macro_f1"),
             "AUC": shown("auc"),
-            "Points from the first": shown("difference", points),
+            f"Difference from {rows[0]['title']}, in % points": shown("difference", points),
             "p": p_column("p_adjusted", marked=True),
         },
-        "The thin line marks chance. All methods share the same splits.",
     )
 
 
 def _confusion(results: Results, folder: Folder) -> Block:
-    shares = {(row["label"], row["predicted"]): row["share"] for row in folder.rows("confusion")}
+    cells = {(row["label"], row["predicted"]): row for row in folder.rows("confusion")}
 
-    def share(predicted: str) -> Column:
+    def called(predicted: str) -> Column:
         def cell(row: Row) -> Cell:
-            value, right = shares[row["class"], predicted], row["class"] == predicted
-            return Cell(
-                percent(value), shade=-value if right else value, strong=right, numeric=True
-            )
+            own, right = cells[row["class"], predicted], row["class"] == predicted
+            shade = -own["share"] if right else own["share"]
+            return Cell(percent(own["share"]), shade=shade, strong=right, numeric=True)
 
         return cell
 
     columns: list[tuple[str, Column | str]] = [
-        ("Given class", coloured("class", results.class_colours)),
+        ("Given class", coloured("class", results.classes)),
         ("Samples", "samples"),
-        *((f"as {name}", share(name)) for name in folder.counts("confusion", "predicted")),
+        *((f"Called {name}", called(name)) for name in folder.counts("confusion", "predicted")),
+        ("Precision", shown("precision", percent)),
         ("AUC", shown("auc")),
     ]
-    return table(f"What {folder.title} calls each class", folder.rows("class_scores"), columns)
-
-
-def predictions(results: Results, folder: Folder) -> Section:
-    blocks = [_calls(results, folder, "Predictions for the unlabelled samples")]
-    return Section("predictions", "Predictions", blocks, folder.paths("predictions"))
-
-
-def _calls(results: Results, folder: Folder, caption: str) -> Block:
-    def predicted(row: Row) -> Cell:
-        return Cell(row["predicted"] or "", swatch=results.class_colours.get(row["predicted"]))
-
-    rows = sorted(folder.rows("predictions"), key=lambda row: row["confidence"] or 0)
-    columns: dict[str, Column | str] = {
-        "Sample": "sample",
-        "Predicted": predicted,
-        "Confidence": bar("confidence"),
-        "Note": "note",
-    }
-    return table(f"{caption}, the least certain first", rows, columns, folded=len(rows) > 15)
-
-
-def new_samples(results: Results) -> Section:
-    top, new = results.top, results.top / "new_samples"
-    blocks = cohort(new / "qc") if new.paths("qc/samples") else []
-    files = [*top.paths("predictions"), *new.paths("classify/predictions")]
-    blocks += [_calls(results, folder, "Predictions") for folder in (top, new / "classify")]
-    for folder in results.assigned()[:1]:
-        blocks += [*survival_blocks(results, folder), *clinical_blocks(results, folder)]
-        files += folder.paths("clusters", "tests")
-    return Section("new", "New samples", blocks, files)
+    note = (
+        "Shares are of the row's samples, and the bold one is the sensitivity. Precision is how "
+        f"often a call of that class is right in this cohort. {prior(results, folder)}"
+    )
+    caption = f"What {folder.title} calls each class"
+    return table(caption, folder.rows("class_scores"), columns, note)

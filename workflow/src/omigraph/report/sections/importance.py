@@ -12,6 +12,9 @@ from omigraph.report.blocks import (
     table,
 )
 from omigraph.report.results import Folder, Results
+from omigraph.report.sections.clinical import table_one
+from omigraph.report.sections.described import Described
+from omigraph.report.sections.markers import marker_blocks
 from omigraph.report.words import percent, points
 
 FEATURES_PER_VIEW = 5
@@ -21,22 +24,27 @@ _SCORE = ranged(["balanced_accuracy", "low", "high"])
 
 
 def importance(results: Results, folder: Folder) -> Section:
+    described = Described.classes(results)
     features = table(
-        "The features that differ most between the classes",
+        "How steadily the best features are chosen",
         [row for row in results.top.rows("classify/features") if row["rank"] <= FEATURES_PER_VIEW],
         {
             "View": "view",
             "Feature": "feature",
-            "Highest in": coloured("higher_in", results.class_colours),
-            "FDR": p_column("q"),
+            "Highest in": coloured("higher_in", results.classes),
             "Among the best in": bar("selection_frequency", lambda f: f"{percent(f)} of folds"),
         },
-        "By analysis of variance, one feature at a time.",
+        "By analysis of variance within each training set, one feature at a time.",
+        folded=True,
     )
     blocks = [block for own in results.classifiers for block in _analyses(own)]
     files = [*folder.paths("view_weights"), *results.top.paths("classify/features")]
     files += [path for own in results.classifiers for path in own.paths(*ANALYSES)]
-    return Section("importance", "View importance", [_weights(folder), *blocks, features], files)
+    files += described.folder.paths("markers", "table1")
+    summary = f"The views and features that tell the classes of {results.label} apart."
+    one = table_one(described.folder, [], results.top.rows("qc/associations"), results.classes)
+    blocks = [_weights(folder), *blocks, *marker_blocks(described), features, one]
+    return Section("Class markers", [], blocks, files, summary)
 
 
 def _weights(folder: Folder) -> Block:
@@ -48,12 +56,12 @@ def _weights(folder: Folder) -> Block:
 
 def _analyses(folder: Folder) -> list[Block]:
     loss = ranged(["loss", "loss_low", "loss_high"], points, lambda value: 0.3 + 2 * value, 0)
-    difference = {"Difference in points": shown("difference", points), "p": p_column("p")}
+    difference = {"Difference in % points": shown("difference", points), "p": p_column("p")}
     return [
         table(
             f"Balanced accuracy that {folder.title} loses without a view",
             folder.rows("view_ablation"),
-            {"View left out": "view", "Points lost (95% interval)": loss, "p": p_column("p")},
+            {"View left out": "view", "% points lost (95% interval)": loss, "p": p_column("p")},
             "A useful view may cost nothing, if another holds the same information.",
         ),
         table(

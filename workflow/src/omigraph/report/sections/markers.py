@@ -1,62 +1,57 @@
-"""What sets the clusters apart: views, and their features."""
+"""What sets subtypes or classes apart: their markers, and the views that these come from."""
 
-from omigraph.report.blocks import Cell, Column, Section, bar, coloured, p_column, shown, table
-from omigraph.report.results import Folder, Results, Row
-from omigraph.report.words import decimal
+from omigraph.report.blocks import Block, Section, bar, p_column, shown, table
+from omigraph.report.findings.meaning import drivers
+from omigraph.report.results import Folder, Results, records
+from omigraph.report.sections.described import Described
+from omigraph.report.words import decimal, number
 
-SHOWN_FEATURES = 24
+SHOWN_RANKS = 10
 
 
 def markers(results: Results, folder: Folder) -> Section:
-    alone = {row["view"]: row for row in folder.rows("single_view_tests", test="logrank")}
-    views = table(
-        "What each view adds",
-        [{**alone.get(row["view"], {}), **row} for row in folder.rows("views")],
+    blocks = [*marker_blocks(Described.subtypes(results, folder)), _views(folder)]
+    summary = drivers(folder) or "The features that set each subtype apart."
+    return Section("Markers", [], blocks, folder.paths("markers", "views", "single_views"), summary)
+
+
+def marker_blocks(own: Described) -> list[Block]:
+    found = own.table("markers")
+    best = records(found[found["rank"] <= SHOWN_RANKS].sort_values(["rank", "cluster"]))
+    features = own.listing(
+        f"The strongest markers of each {own.noun}",
+        best,
         {
-            "View": "view",
-            "Share of the separation": bar("contribution"),
-            "Clusters alone": "k_alone",
-            "Agreement alone": shown("ami_alone"),
-            "Survival p alone": p_column("p_permutation", bounded=True),
-            "Agreement without it": shown("ari_without"),
-        },
-        "Each view was also clustered alone, and left out in turn. Agreement with the clusters "
-        "of all views runs from 0 (chance) to 1 (identical).",
-    )
-    colours = results.group_colours(folder)
-    means = {
-        (r["view"], r["feature"], r["cluster"]): r["mean"] for r in folder.rows("marker_means")
-    }
-    depth = max(SHOWN_FEATURES // (len(colours) * len(folder.table("views"))), 1)
-    rows = [
-        row
-        for row in folder.rows("markers")
-        if row["rank"] <= depth and (row["view"], row["feature"], row["cluster"]) in means
-    ]
-
-    def mean(cluster: int) -> Column:
-        def cell(row: Row) -> Cell:
-            value = means.get((row["view"], row["feature"], cluster))
-            return Cell(decimal(value, 1), shade=min(max((value or 0) / 2, -1), 1), numeric=True)
-
-        return cell
-
-    features = table(
-        "The strongest markers of each cluster",
-        sorted(rows, key=lambda row: row["cluster"]),
-        {
-            "Marks": coloured("cluster", colours),
             "View": "view",
             "Feature": "feature",
+            "Gene or region": lambda row: row["region"] or row["symbol"],
+            "Mean in it": shown("mean_in", number),
+            "In the rest": shown("mean_rest", number),
+            "Unit": lambda row: None if row["unit"] == "as given" else row["unit"],
             "Effect": shown("effect", lambda value: decimal(value, 1)),
-            "FDR": p_column("fdr"),
-            **{f"In {cluster}": mean(cluster) for cluster in colours},
         },
-        "The effect is Cohen's d against all other samples, and the coloured columns are each "
-        "cluster's mean z-score. These figures are descriptive: the clusters came from the same "
-        "data, so the false discovery rates (FDR) are too small.",
+        "The effect is the difference from all other samples, in standard deviations.",
+        "fdr",
     )
-    blocks = [views if len(folder.table("views")) > 1 else None, features]
-    return Section(
-        "markers", "Markers", list(blocks), folder.paths("markers", "views", "single_views")
+    return [features]
+
+
+def _views(folder: Folder) -> Block:
+    alone = {row["view"]: row for row in folder.rows("single_view_tests", test="logrank")}
+    rows = [{**alone.get(row["view"], {}), **row} for row in folder.rows("views")]
+    return table(
+        "What each view adds",
+        rows if len(rows) > 1 else [],
+        {
+            "View": "view",
+            "Weight": shown("weight"),
+            "Share of the separation": bar("contribution"),
+            "Subtypes from it alone": "k_alone",
+            "Their agreement": shown("ami_alone"),
+            "Their survival p": p_column("p_permutation", bounded=True),
+            "Agreement without it": shown("ari_without"),
+        },
+        "Each view was also analysed alone, and left out in turn. Agreement with the subtypes "
+        "from all views runs from 0 (chance) to 1 (identical).",
+        folded=True,
     )

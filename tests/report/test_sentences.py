@@ -1,0 +1,216 @@
+"""Sentences come from what ran. Each cohort here is one that a careless sentence would misstate."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from omigraph.classify.methods import METHODS as CLASSIFIERS
+from omigraph.report.groups import matched_colours
+from omigraph.report.part import sections
+from omigraph.simulate import cohort
+from omigraph.subtype.methods import METHODS as SUBTYPERS
+from report_runs import analysed, section, tables_in, words, written
+
+QUICK = {"permutations": 2000, "risk_permutations": 19}
+
+
+@pytest.fixture(scope="module")
+def gappy(tmp_path_factory):
+    """Clear subtypes at three sites. One subtype has no grade, eight men gather in another, four
+    patients lack their batch, and one is there twice."""
+    folder, rng = tmp_path_factory.mktemp("gappy"), np.random.default_rng(0)
+    simulated = cohort(150, 3, {"rna": 100}, effect=4, labelled=0.8, missing=0)
+    table, rna = simulated.samples, simulated.views["rna"]
+    rna.iloc[-1] = rna.iloc[0]
+    table.iloc[-1] = table.iloc[0]
+    table["site"] = np.tile(["north", "south", "west"], 50)
+    table["batch"] = pd.Series(rng.choice(["a", "b"], 150), table.index).iloc[4:]
+    table["grade"] = pd.Series(rng.choice(["low", "high"], 150), table.index)
+    table["grade"] = table["grade"].mask(table["subtype"] == "type C")
+    table["sex"] = "female"
+    table.loc[table.index[table["subtype"] == "type C"][:8], "sex"] = "male"
+    table["sparse"] = pd.Series(rng.random(20), table.index[:20])
+    dataset = {
+        **written(folder, {"rna": rna}, table),
+        "tasks": ["subtype", "classify", "risk"],
+        "label": "label",
+        "group": "site",
+        "regress_out": ["batch"],
+        "survival": {
+            "time": "time",
+            "event": "event",
+            "unit": "days",
+            "adjust_for": ["age", "grade"],
+        },
+        "clinical": ["age", "sex", "sparse"],
+    }
+    config = {
+        "datasets": {"gappy": dataset},
+        "subtype": {"methods": ["fhclust", "kmeans"], "k": 3, "resamples": 3},
+        "classify": {"methods": ["gssl", "ridge"], "folds": 10, "repeats": 1, "analyses": []},
+        "statistics": QUICK,
+    }
+    return analysed(folder, config), table
+
+
+@pytest.fixture(scope="module")
+def leaky(tmp_path_factory):
+    """Noise, on a fixed split. A view exists for nearly all cases and few controls, and the
+    genotypes differ in ancestry."""
+    folder, rng = tmp_path_factory.mktemp("leaky"), np.random.default_rng(1)
+    ids, case = pd.Index([f"p{n}" for n in range(200)], name="sample"), np.arange(200) % 2 == 0
+    noise = pd.DataFrame(rng.standard_normal((200, 30)), ids).add_prefix("f")
+    views = {"always": noise, "often": noise.sample(frac=1, random_state=0).set_axis(ids)}
+    views["often"] = views["often"][rng.random(200) < np.where(case, 0.95, 0.1)]
+    table = pd.DataFrame({"y": np.where(case, "case", "control")}, ids)
+    table["side"] = ["train"] * 120 + ["test"] * 80
+    config = {
+        "datasets": {
+            "leaky": {
+                **written(folder, views, table),
+                "label": "y",
+                "split": "side",
+                "tasks": ["classify"],
+            }
+        },
+        "classify": {"methods": ["gssl", "ridge"], "analyses": [], "priors": "observed"},
+    }
+    return analysed(folder, config)
+
+
+@pytest.fixture(scope="module")
+def stratified(tmp_path_factory):
+    """Null SNPs of two populations, of which one supplies most of the cases."""
+    folder, rng = tmp_path_factory.mktemp("stratified"), np.random.default_rng(2)
+    ids, origin = pd.Index([f"p{n}" for n in range(120)], name="sample"), np.arange(120) % 2
+    frequencies = rng.uniform(0.3, 0.7, 600) + rng.uniform(-0.12, 0.12, (2, 600))
+    snps = pd.DataFrame(rng.binomial(2, frequencies[origin]), ids).add_prefix("rs")
+    case = rng.random(120) < np.where(origin, 0.85, 0.15)
+    keys = written(folder, {"snp": snps}, pd.DataFrame({"y": np.where(case, "ill", "well")}, ids))
+    keys["views"]["snp"] |= {"kind": "genotype", "min_maf": 0.05}
+    config = {
+        "datasets": {"snps": {**keys, "label": "y", "tasks": ["classify"]}},
+        "classify": {"methods": ["ridge"], "folds": 3, "repeats": 1, "analyses": []},
+    }
+    return analysed(folder, config)
+
+
+def said(read, title):
+    return words(section(read(), title))
+
+
+def test_the_methods_give_the_folds_that_ran_and_every_step(gappy):
+    text = said(gappy[0], "Methods")
+    assert "3-fold" in text and "10-fold" not in text
+    assert "adjusted for batch" in text
+    assert "A Cox model adjusted for age" in text
+    assert "2 clinical variables were compared" in text
+    assert "by Wilcoxon's rank-sum test" in text
+    assert SUBTYPERS["fhclust"].description in text and CLASSIFIERS["gssl"].description in text
+    assert "call rate" not in text and "gaps were filled" not in text
+
+
+def test_the_methods_name_nothing_that_did_not_run(gappy, leaky):
+    text = said(leaky, "Methods")
+    assert "fixed test set" in text and "paired t-test" in text
+    assert not any(step in text for step in ("corrected", "-fold", "Cox", "clustered", "Gene sets"))
+    results = gappy[0]()
+    assert "presence of distinct groups" in words(section(results, "Methods"))
+    results.top.table("subtype/structure")["verdict"] = "not tested"
+    assert "presence of distinct groups" not in words(section(results, "Methods"))
+
+
+def test_the_methods_give_the_genotype_filters(stratified):
+    text = said(stratified, "Methods")
+    assert "call rate at least 95%, minor allele frequency at least 5%" in text
+
+
+def test_stratification_is_a_headline(stratified):
+    found = section(stratified(), "Classification").findings
+    (warning,) = (finding for finding in found if "differ in ancestry" in finding.lead)
+    assert warning.tone == "warning" and warning.column
+
+
+def test_each_cox_model_states_its_own_size_and_a_lost_subtype_is_a_finding(gappy):
+    read, table = gappy
+    graded, text = table[table["grade"].notna()], said(read, "Survival")
+    assert f"rests on {table['event'].sum()} events in 150 patients" in text
+    assert f"{graded['event'].sum()} events in {len(graded)} patients" in text
+    assert "warning" in [finding.tone for finding in section(read(), "Survival").findings]
+    assert "age, per year" in text
+
+
+def test_survival_at_a_fixed_time_leads_and_thin_medians_are_marked(gappy):
+    results = gappy[0]()
+    summary = results.clusterings[0].table("survival_summary")
+    summary[["median", "thin"]] = [[900, True], [800, False], [700, False]]
+    own = section(results, "Survival")
+    assert own.findings[0].details[0].startswith("At ")
+    assert "median" not in " ".join(own.findings[0].details).lower()
+    table = next(tables_in(own.blocks))
+    assert [row[-1].text for row in table.rows] == ["900†", "800", "700"]
+    assert table.note.startswith("†")
+
+
+def test_the_clinical_model_names_the_variables_that_it_used(gappy):
+    text = said(gappy[0], "Risk groups")
+    assert "A model of age, sex alone" in text.replace(" and ", ", ")
+    assert "sparse" not in text
+
+
+def test_a_difference_in_a_few_patients_does_not_lead(gappy):
+    read = gappy[0]
+    assert read().clusterings[0].row("tests", variable="sex")["significant"]
+    own = section(read(), "Clinical")
+    assert not any("sex" in finding.lead for finding in own.findings)
+    assert "A difference in sex rests on only 8 samples (male)" in words(own)
+
+
+def test_duplicates_are_named_and_missing_covariates_counted(gappy):
+    text = said(gappy[0], "Data")
+    assert "sim150 (sim001)" in text
+    assert "4 samples have no value of batch" in text
+
+
+def test_the_prior_is_stated(gappy, leaky):
+    assert "every class is equally likely" in said(gappy[0], "Classification")
+    assert "as common as among the labelled samples" in said(leaky, "Classification")
+
+
+def test_the_headline_credits_the_measurements_only_if_they_are_informative(gappy, leaky):
+    results = gappy[0]()
+    results.classifiers[0].table("verdict")["informative"] = True
+    good, bad = (section(own, "Classification").findings[0] for own in (results, leaky()))
+    assert good.tone == "found" and "predicts label with" in good.lead
+    assert bad.tone == "warning" and "predicts" not in bad.lead and "views present" in bad.lead
+
+
+def test_unstable_subtypes_look_weak_and_so_does_their_survival(gappy):
+    def tones(results):
+        own = [section(results, title).findings for title in ("Subtypes", "Survival")]
+        return [finding.tone for finding in (*own[0], own[1][0])]
+
+    results = gappy[0]()
+    assert tones(results) == ["found"] * 3
+    for folder in results.clusterings:
+        folder.table("stability")[["jaccard", "recovered"]] = 0.55, 0.3
+    assert tones(results) == ["nothing", "warning", "nothing"]
+    assert "k-means are unstable" in section(results, "Other methods").summary
+
+
+def test_two_methods_share_a_colour_only_for_the_same_group():
+    first = pd.Series([1] * 60 + [2] * 40)
+    other = pd.Series([2] * 35 + [3] * 25 + [1] * 40)
+    colours = matched_colours(other, first, {1: "#0072B2", 2: "#E69F00"})
+    assert (colours[1], colours[2]) == ("#E69F00", "#0072B2")
+    assert len(set(colours.values())) == 3
+
+
+def test_an_unknown_table_is_an_error_and_no_link_leads_to_an_empty_one(gappy):
+    results = gappy[0]()
+    assert results.classifiers[0].table("learning_curve").empty
+    with pytest.raises(KeyError, match="hazard_ratios"):
+        results.clusterings[0].table("hazard_ratio")
+    links = {file for own in sections(results) for file in own.files} - {"patients.tsv"}
+    assert len(links) > 10
+    assert all(len(pd.read_csv(results.top.root / file, sep="\t")) for file in links)

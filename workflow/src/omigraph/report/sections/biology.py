@@ -1,0 +1,141 @@
+"""Pathways, mutations, variants and brain regions, of subtypes or of classes."""
+
+import pandas as pd
+
+from omigraph.report.blocks import Block, Cell, Section, coloured, shown, table
+from omigraph.report.findings.base import ALPHA, Finding
+from omigraph.report.results import Row, records
+from omigraph.report.sections.described import Described
+from omigraph.report.words import counted, decimal, joined, number, percent, share
+
+SHOWN_REGIONS = 10
+
+
+def pathways(own: Described) -> Section | None:
+    if not (matches := own.folder.rows("gene_set_matches")):
+        return None
+    found = own.table("pathways").sort_values("score", key=abs, ascending=False, kind="stable")
+    finding = _finding(own, found, "gene_set", "gene set")
+    finding.details += [
+        f"In {row['view']}, {share(row['matched'], row['genes'])} of the sets' genes were found, "
+        f"and {row['tested']:,} of {counted(row['gene_sets'], 'set')} could be tested."
+        for row in matches
+    ]
+
+    def score(row: Row) -> Cell:
+        shade = min(max(row["score"] / 2, -1), 1)
+        return Cell(decimal(row["score"], 1), shade=shade, numeric=True)
+
+    listing = own.listing(
+        f"Gene sets by {own.noun}",
+        records(found.dropna(subset="score")),
+        {"View": "view", "Gene set": "gene_set", "Genes": "genes", "Score": score},
+        "A positive score means more active than in the other samples, in standard deviations.",
+    )
+    files = own.folder.paths("pathways", "pathway_scores")
+    return Section(_title(own, "pathways"), [finding], [listing], files)
+
+
+def mutations(own: Described) -> Section | None:
+    if not own.folder.has("mutations"):
+        return None
+    found = own.table("mutations").sort_values("p", kind="stable")
+    finding = _finding(own, found, "feature", "gene")
+    listing = own.listing(
+        f"Alterations that are commoner in one {own.noun}",
+        records(found[found["share"] > found["share_rest"]]),
+        {
+            "View": "view",
+            "Gene": "feature",
+            "Alteration": "alteration",
+            "In it": lambda row: Cell(
+                share(row["altered"], row["samples"]), numeric=True, value=row["share"]
+            ),
+            "In the rest": shown("share_rest", percent),
+            "Odds ratio": shown("odds_ratio", number),
+        },
+    )
+    burden = own.listing(
+        "Altered genes per sample",
+        records(own.table("burden")),
+        {
+            "View": "view",
+            "Samples": "samples",
+            "Median (quartiles)": lambda row: Cell(
+                f"{number(row['median'])} ({number(row['q1'])} to {number(row['q3'])})",
+                numeric=True,
+            ),
+        },
+        folded=True,
+    )
+    files = own.folder.paths("mutations", "burden")
+    return Section(_title(own, "mutations"), [finding], [listing, burden], files)
+
+
+def variants(own: Described) -> Section | None:
+    if not own.folder.has("variants"):
+        return None
+    found = own.table("variants")
+    found = found[found["lead"].eq(True)].sort_values("p", kind="stable")
+    listing = own.listing(
+        "The leading variant of each linked group",
+        records(found),
+        {
+            "Variant": "feature",
+            "Position": lambda row: (
+                row["position"] and f"{row['chromosome']}:{row['position']:.0f}"
+            ),
+            "Allele": "allele",
+            "Frequency in it": shown("frequency", percent),
+            "In the rest": shown("frequency_rest", percent),
+            "Odds ratio": shown("odds_ratio", number),
+        },
+    )
+    finding = _finding(own, found, "feature", "leading variant")
+    return Section(_title(own, "variants"), [finding], [listing], own.folder.paths("variants"))
+
+
+def brain(own: Described) -> Section | None:
+    if not own.folder.has("brain_maps"):
+        return None
+    regions = own.table("brain_regions")
+    best = regions[regions["rank"] <= SHOWN_REGIONS].sort_values(["rank", "cluster"])
+    summary = f"Where in the brain each {own.noun} differs from the rest."
+    if len(best):
+        summary = f"The largest differences lie in {joined(best['region'].unique()[:3])}."
+    listing: Block = table(
+        "The regions that differ most",
+        records(best),
+        {
+            own.noun.capitalize(): coloured("cluster", own.groups),
+            "View": "view",
+            "Region": "region",
+            "Voxels": "features",
+            "Mean effect": shown("effect"),
+            "Peak effect": shown("peak_effect"),
+            "Peak at": "peak",
+        },
+        "Effects are differences from all other samples, in standard deviations. They describe, "
+        "and are not tested.",
+    )
+    files = [*own.folder.paths("brain_regions"), *own.table("brain_maps")["file"]]
+    return Section(_title(own, "brain maps"), [], [listing], files, summary)
+
+
+def _title(own: Described, topic: str) -> str:
+    return f"Class {topic}" if own.noun == "class" else topic.capitalize()
+
+
+def _finding(own: Described, rows: pd.DataFrame, column: str, noun: str) -> Finding:
+    """How many of the `rows`, best first, differ. Only a real test makes that a finding."""
+    differing = rows[rows["q"] < ALPHA]
+    tested = differing[~differing["descriptive"].astype(bool)]
+    names = (tested if len(tested) else differing)[column].unique()
+    if not len(names):
+        return Finding("nothing", f"No {noun} was shown to mark a {own.noun}.")
+    lead = f"{counted(len(names), noun)} {'marks' if len(names) == 1 else 'mark'} a {own.noun}"
+    lead += f": {joined(names)}" if len(names) <= 3 else f", led by {joined(names[:3])}"
+    if len(tested):
+        return Finding("found", f"{lead}.", ["About 5% of these are expected to be false."])
+    caveat = "These come from the data that made the subtypes, so they describe and do not confirm."
+    return Finding("described", f"{lead}.", caveats=[caveat])
