@@ -15,7 +15,7 @@ from omigraph.preprocessing.defaults import MIN_OVERLAP
 from omigraph.preprocessing.filters import MAX_MISSING
 from omigraph.preprocessing.new_samples import NewSamples, matched
 from omigraph.preprocessing.scaling import Source, centre_block
-from omigraph.reading.annotations import TIME
+from omigraph.reading.annotations import outcome_columns
 
 ENOUGH_FEATURES = 50
 SCALE_FEATURES = 2000
@@ -120,7 +120,7 @@ def column_table(
     rows = []
     for role, names in columns.items():
         for name in names:
-            present = (TIME if role == "survival" else name) in sheet
+            present = (outcome_columns(role)[0] if role == "survival" else name) in sheet
             if role in required and not present:
                 raise InputError(
                     f"Config, new_samples.{role}: its sample table lacks a column that is named "
