@@ -160,7 +160,7 @@ def test_it_prints_whole(page, run, tmp_path):
 def test_it_reads_without_scripts(browser, run):
     page = browser.new_context(java_script_enabled=False).new_page()
     page.goto((run.results / "report.html").as_uri())
-    page.click(".section[id$=-samples] > summary")
+    page.click("summary:has(h3:text-is('Samples'))")
     assert "<b>pt149" in page.inner_text("main")
     assert page.locator(".map img").is_visible()
 
@@ -168,7 +168,7 @@ def test_it_reads_without_scripts(browser, run):
 def test_a_sample_can_be_found_in_the_table_and_on_the_map(page, run):
     page.fill("#find input", "PT77")
     page.keyboard.press("Enter")
-    shown = page.locator("[id$=-samples] tbody tr:visible")
+    shown = page.locator("[aria-label='All samples'] tbody tr:visible")
     own = read_table(run.results / "my cohort/patients.tsv").set_index("sample").loc["<b>pt77"]
     assert shown.count() == 1
     assert f"{own['membership']:.0%}"[:2] in shown.inner_text()
@@ -255,7 +255,7 @@ def test_ids_and_labels_come_back_as_written(run):
 
 def test_a_saved_model_repeats_the_new_samples_predictions_elsewhere(run, workflow):
     shutil.copytree(run.folder / FOLDER / "new", workflow.folder / FOLDER / "new")
-    shutil.copy(run.results / "my cohort/classify/gssl/model.npz", workflow.folder)
+    shutil.copy(run.results / "my cohort/new_samples/classify/gssl/model.npz", workflow.folder)
     run_here(workflow.folder, {"datasets": {"later": {**run.new, "model": "model.npz"}}})
     later = read_table(workflow.results / "later/predictions.tsv")
     first = read_table(run.results / "my cohort/new_samples/classify/predictions.tsv")

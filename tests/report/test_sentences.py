@@ -133,8 +133,9 @@ def test_stratification_is_a_headline(stratified):
 
 def test_each_cox_model_states_its_own_size_and_a_lost_subtype_is_a_finding(gappy):
     read, table = gappy
+    table = table[:-1]  # The copy does not count.
     graded, text = table[table["grade"].notna()], said(read, "Survival")
-    assert f"rests on {table['event'].sum()} events in 150 patients" in text
+    assert f"rests on {table['event'].sum()} events in 149 patients" in text
     assert f"{graded['event'].sum()} events in {len(graded)} patients" in text
     assert "warning" in [finding.tone for finding in section(read(), "Survival").findings]
     assert "age, per year" in text
@@ -154,8 +155,8 @@ def test_survival_at_a_fixed_time_leads_and_thin_medians_are_marked(gappy):
 
 def test_the_clinical_model_names_the_variables_that_it_used(gappy):
     text = said(gappy[0], "Risk groups")
-    assert "A model of age, sex alone" in text.replace(" and ", ", ")
-    assert "sparse" not in text
+    assert "A model of age, grade alone" in text
+    assert "sparse" not in text and "sex" not in text
 
 
 def test_a_difference_in_a_few_patients_does_not_lead(gappy):

@@ -9,7 +9,8 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from omigraph.plots.style import PAGE_INCHES, group_name, short, styled
+from omigraph.plots.style import PAGE_INCHES, short, styled
+from omigraph.statistics.names import group_name
 
 SHOWN = 0.05
 

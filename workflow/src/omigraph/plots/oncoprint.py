@@ -17,9 +17,10 @@ from omigraph.plots.by_sample import (
     group_tracks,
     track_inches,
 )
-from omigraph.plots.style import GREY, INK, PAGE_INCHES, group_name, short, styled
+from omigraph.plots.style import GREY, INK, PAGE_INCHES, short, styled
 from omigraph.plots.tracks import track_legend
 from omigraph.statistics.meaning.alterations import BURDEN, UNALTERED
+from omigraph.statistics.names import group_name
 
 COLOURS = {
     "mutated": "#1B6B3A",

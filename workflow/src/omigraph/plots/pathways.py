@@ -8,8 +8,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from omigraph.plots.by_sample import group_column
-from omigraph.plots.style import INK, PAGE_INCHES, group_name, short, styled
+from omigraph.plots.style import INK, PAGE_INCHES, short, styled
 from omigraph.statistics.association import ALPHA
+from omigraph.statistics.names import group_name
 
 MOST_SETS = 30
 

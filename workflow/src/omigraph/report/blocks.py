@@ -3,17 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from omigraph.report.findings.base import ALPHA, Finding
 from omigraph.report.groups import Groups
 from omigraph.report.results import Row
 from omigraph.report.words import MISSING, decimal, number, p_value, percent
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MOST_ROWS = 400
 
@@ -63,7 +61,7 @@ class Picture:
 
     name: str
     caption: str
-    draw: Callable[[], "Figure"]
+    draw: Callable[[], Figure]
 
 
 @dataclass(frozen=True)
@@ -177,7 +175,7 @@ def _cell(row: Row, column: Column | str) -> Cell:
 def picture(
     name: str,
     caption: str,
-    plot: Callable[..., "Figure"],
+    plot: Callable[..., Figure],
     data: pd.DataFrame,
     *arguments: Any,
     **options: Any,

@@ -26,6 +26,10 @@ STABILITY = (
     "Data Analysis 52, 258."
 )
 PERMUTATION = "Besag and Clifford (1991). Sequential Monte Carlo p-values. Biometrika 78, 301."
+DECOUPLER = (
+    "Badia-i-Mompel et al. (2022). decoupleR: ensemble of computational methods to infer "
+    "biological activities from omics data. Bioinformatics Advances 2, vbac016."
+)
 SNAKEMAKE = "Mölder et al. (2021). Sustainable data analysis with Snakemake. F1000Research 10, 33."
 
 
@@ -108,6 +112,9 @@ class Manuscript:
                 "Survival was estimated by Kaplan-Meier curves and compared by the log-rank test, "
                 f"with a permutation p-value{self._cite(PERMUTATION)}."
             )
+        if repeats := max((row["repeats"] or 0 for row in ran), default=0):
+            further = counted(repeats, "further sample")
+            yield f"The tests count each patient once, which leaves out {further}."
         for model in folder.rows("cox_models"):
             if model["p"] is not None:
                 kind = f"A Cox model adjusted for {model['covariates']}"
@@ -136,7 +143,10 @@ class Manuscript:
             "with Benjamini and Hochberg's false discovery rate."
         )
         if folder.has("pathways"):
-            yield "Gene sets were scored in each sample by ssGSEA, and compared in the same way."
+            yield (
+                "Gene sets were scored in each sample by decoupler's univariate linear model"
+                f"{self._cite(DECOUPLER)}, and the scores compared by {TESTS['wilcoxon']}."
+            )
         if folder.has("mutations"):
             yield "The frequencies of alterations were compared by Fisher's exact test."
         if len(used := markers.loc[markers["descriptive"], "view"].unique()):

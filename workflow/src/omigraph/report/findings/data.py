@@ -16,9 +16,10 @@ def duplicates(results: Results) -> Iterator[Finding]:
     details = [f"The copies, with their originals: {pairs}."] * results.sample_ids
     if results.classifiers or results.top.has("risk/concordance"):
         details.append("In cross-validation, a copy stays in the fold of its original.")
-    caveat = "Tests of survival and clinical variables count each copy as a patient."
+    if results.clusterings:
+        details.append("The tests of survival and clinical variables leave the copies out.")
     brief = counted(len(rows), "duplicate"), "check the sample table"
-    yield Finding("warning", lead, details, [caveat], "Can it be believed?", brief)
+    yield Finding("warning", lead, details, [], "Can it be believed?", brief)
 
 
 def missing_covariates(results: Results) -> Iterator[Finding]:

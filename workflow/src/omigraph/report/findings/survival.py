@@ -40,6 +40,9 @@ def survival(folder: Folder, groups: Groups, outcome: str = "Survival") -> Itera
             f"The textbook log-rank formula gives {p_phrase(test['p_asymptotic'])}, but it "
             "overstates the evidence when groups are small."
         )
+    if test["repeats"]:
+        further = counted(test["repeats"], "further sample")
+        finding.details.append(f"Each patient counts once, which leaves out {further}.")
     if test["missing"]:
         finding.caveats.append(f"The outcome is unknown for {counted(test['missing'], 'patient')}.")
     yield finding

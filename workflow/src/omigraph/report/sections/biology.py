@@ -1,8 +1,15 @@
 """Pathways, mutations, variants and brain regions, of subtypes or of classes."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import pandas as pd
 
-from omigraph.report.blocks import Block, Cell, Section, coloured, shown, table
+from omigraph.plots.brain import brain_maps
+from omigraph.plots.manhattan import manhattan
+from omigraph.plots.oncoprint import oncoprint
+from omigraph.plots.pathways import pathway_map
+from omigraph.report.blocks import Block, Cell, Picture, Section, coloured, picture, shown, table
 from omigraph.report.findings.base import ALPHA, Finding
 from omigraph.report.results import Row, records
 from omigraph.report.sections.described import Described
@@ -33,7 +40,10 @@ def pathways(own: Described) -> Section | None:
         "A positive score means more active than in the other samples, in standard deviations.",
     )
     files = own.folder.paths("pathways", "pathway_scores")
-    return Section(_title(own, "pathways"), [finding], [listing], files)
+    caption = f"The gene sets that differ most in each {own.noun}."
+    scored = own.folder.table("pathways")
+    figure = picture(own.folder.figure("pathways"), caption, pathway_map, scored, own.groups.names)
+    return Section(_title(own, "pathways"), [finding], [[figure], listing], files)
 
 
 def mutations(own: Described) -> Section | None:
@@ -69,7 +79,9 @@ def mutations(own: Described) -> Section | None:
         folded=True,
     )
     files = own.folder.paths("mutations", "burden")
-    return Section(_title(own, "mutations"), [finding], [listing, burden], files)
+    caption = "Oncoprint: each column is a sample, and each row a gene."
+    figure = own.picture("oncoprint", caption, oncoprint, "oncoprint")
+    return Section(_title(own, "mutations"), [finding], [figure, listing, burden], files)
 
 
 def variants(own: Described) -> Section | None:
@@ -92,7 +104,14 @@ def variants(own: Described) -> Section | None:
         },
     )
     finding = _finding(own, found, "feature", "leading variant")
-    return Section(_title(own, "variants"), [finding], [listing], own.folder.paths("variants"))
+    figures = [
+        picture(
+            own.folder.figure(f"manhattan-{view}"), f"Every variant of {view}.", manhattan, rows
+        )
+        for view, rows in own.folder.table("variants").groupby("view")
+    ]
+    files = own.folder.paths("variants")
+    return Section(_title(own, "variants"), [finding], [figures, listing], files)
 
 
 def brain(own: Described) -> Section | None:
@@ -119,7 +138,16 @@ def brain(own: Described) -> Section | None:
         "and are not tested.",
     )
     files = [*own.folder.paths("brain_regions"), *own.table("brain_maps")["file"]]
-    return Section(_title(own, "brain maps"), [], [listing], files, summary)
+    return Section(_title(own, "brain maps"), [], [list(_brains(own)), listing], files, summary)
+
+
+def _brains(own: Described) -> Iterator[Picture | None]:
+    maps = own.table("brain_maps")
+    for view, rows in maps[maps["content"] == "effect"].groupby("view"):
+        files = {row["cluster"]: own.folder.root / row["file"] for row in records(rows)}
+        caption = f"Where {view} is higher (red) or lower (blue) than in the other samples."
+        draw = partial(brain_maps, files, own.groups.names)
+        yield Picture(own.folder.figure(f"brain-{view}"), caption, draw)
 
 
 def _title(own: Described, topic: str) -> str:

@@ -1,11 +1,12 @@
 """Subtypes and classes are described by the same tables, and so by the same blocks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
+from matplotlib.figure import Figure
 
-from omigraph.report.blocks import Block, Cell, Column, coloured, p_column, table
+from omigraph.report.blocks import Block, Cell, Column, coloured, p_column, picture, table
 from omigraph.report.groups import Groups
 from omigraph.report.results import Folder, Results, Row
 
@@ -35,6 +36,14 @@ class Described:
     def table(self, name: str) -> pd.DataFrame:
         """With the group in the column `cluster`, for classes too."""
         return self.folder.table(name).rename(columns={"class": "cluster"})
+
+    def picture(self, name: str, caption: str, plot: Callable[..., Figure], table: str) -> Block:
+        """A figure of every sample, under the tracks of the clinical variables."""
+        tracks = self.results.variables
+        if self.noun == "class":
+            tracks = tracks.drop(columns=self.results.label)
+        marks = tracks, self.groups.colours, self.groups.names
+        return [picture(self.folder.figure(name), caption, plot, self.folder.table(table), *marks)]
 
     def listing(
         self,

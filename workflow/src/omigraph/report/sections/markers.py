@@ -1,5 +1,6 @@
 """What sets subtypes or classes apart: their markers, and the views that these come from."""
 
+from omigraph.plots.heatmap import marker_heatmap
 from omigraph.report.blocks import Block, Section, bar, p_column, shown, table
 from omigraph.report.findings.meaning import drivers
 from omigraph.report.results import Folder, Results, records
@@ -33,7 +34,8 @@ def marker_blocks(own: Described) -> list[Block]:
         "The effect is the difference from all other samples, in standard deviations.",
         "fdr",
     )
-    return [features]
+    caption = f"The features that are highest in each {own.noun}. Each column is a sample."
+    return [own.picture("markers", caption, marker_heatmap, "marker_values"), features]
 
 
 def _views(folder: Folder) -> Block:

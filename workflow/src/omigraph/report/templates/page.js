@@ -1,5 +1,6 @@
 "use strict";
 const PAGE_ROWS = 15, PAGED_FROM = 61, SORTED_FROM = 3, MISSING_COLOUR = "#d9dde3";
+const SAMPLES = ".table:has(> [aria-label='All samples'])";
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const make = (tag, properties, ...children) => {
   const element = Object.assign(document.createElement(tag), properties);
@@ -112,7 +113,7 @@ function drawMap(box) {
   };
   canvas.onpointerleave = (event) => { tip.hidden ||= event.pointerType === "mouse"; };
   choice.onchange = paint;
-  box.parentElement.querySelector(".personal input")?.addEventListener("input", ({ target }) => {
+  box.parentElement.querySelector(`${SAMPLES} input`)?.addEventListener("input", ({ target }) => {
     const wanted = target.value.trim().toLowerCase();
     ringed = wanted ? ids.flatMap((id, i) => id.toLowerCase().includes(wanted) ? [i] : []) : [];
     if (ringed.length > 50) ringed = [];
@@ -128,7 +129,7 @@ function drawMap(box) {
 
 // The search box in the menu leads to the first dataset that has the sample.
 function findSamples(form) {
-  const tables = all(".section[id$=-samples] > .body > .personal"), field = form.querySelector("input");
+  const tables = all(SAMPLES), field = form.querySelector("input");
   form.hidden = !tables.length;
   field.oninput = () => field.setCustomValidity("");
   form.onsubmit = (event) => {
