@@ -8,8 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from omigraph.plots.style import colours as default_colours
-from omigraph.plots.style import group_name, short
+from omigraph.plots.style import short
 from omigraph.plots.tracks import MOST_TRACKS, TRACK_INCHES, Key, draw_tracks
+from omigraph.statistics.names import group_name
 
 ROW_INCHES = 0.105
 MOST_PIXELS = 1200  # More samples than this are blended to the figure's resolution.

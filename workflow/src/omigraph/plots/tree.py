@@ -50,7 +50,11 @@ def subtype_tree(
             axes.plot([end, end], rows, color=colour, **kind)
             row = sum(rows) / len(rows)
             if pd.notna(node["stability"]):
-                place = {"xytext": (4, 0), "textcoords": "offset points", "va": "center"}
+                place: dict[str, Any] = {
+                    "xytext": (4, 0),
+                    "textcoords": "offset points",
+                    "va": "center",
+                }
                 axes.annotate(f"{node['stability']:.2f}", (end, row), size=7, **place)
         else:
             row = len(sizes)
@@ -66,7 +70,11 @@ def subtype_tree(
     axes.set_xticks(range(1, int(last) + 1)[:: max(int(last) // 20, 1)])
     axes.set_xlabel("Number of subtypes (shaded: the level reported)")
     axes.spines["left"].set_visible(False)
-    beside = {"xycoords": axes.get_yaxis_transform(), "textcoords": "offset points", "va": "center"}
+    beside: dict[str, Any] = {
+        "xycoords": axes.get_yaxis_transform(),
+        "textcoords": "offset points",
+        "va": "center",
+    }
     for row, size in enumerate(sizes):
         axes.annotate(size, (1, row), (3, 0), size=7.5, color=GREY, **beside)
     total = nodes.dropna(subset="cluster").set_index("cluster")["samples"]

@@ -81,7 +81,7 @@ class Manuscript:
         if not fitted:
             return
         if view["transform"] != "none":
-            yield TRANSFORMS.get(view["transform"], view["transform"])
+            yield TRANSFORMS.get(view["transform"]) or view["transform"]
         uses = {"subtype": "the subtypes", "risk": "the risk score"}
         filtered = [uses[task] for task in self._results.settings["tasks"] if task in uses]
         if filtered and view["features_clustered"] < used:

@@ -108,8 +108,8 @@ def risk(folder: Folder) -> Iterator[Finding]:
         finding.brief = "No risk score shown", score
         finding.caveats.append("Do not use the risk groups.")
     if design and design["concordance"] is not None:
-        alone = decimal(design["concordance"])
-        finding.details.append(f"The study's design alone ({design['variables']}) gives {alone}.")
+        given = decimal(design["concordance"])
+        finding.details.append(f"The study's design alone ({design['variables']}) gives {given}.")
     alone, both = (models.get(name, {}).get("concordance") for name in ("clinical", "both"))
     if alone is not None and both is not None:
         (finding.details if both > alone else finding.caveats).append(

@@ -14,9 +14,9 @@ from omigraph.report.blocks import (
     Cell,
     Column,
     Map,
+    Picture,
     Section,
     coloured,
-    picture,
     shown,
     table,
 )
@@ -91,13 +91,14 @@ def _map(results: Results, everyone: pd.DataFrame) -> Block:
         **{axis: _stepped(points[axis]) for axis in "xy"},
         "variables": [_coded(*variable) for variable in variables],
     }
-    name, caption, marks = "map", "Similar samples lie close together.", ()
-    if results.clusterings or results.label in results.variables:
-        title, values, groups = variables[0]
-        name = "map-clusters" if results.clusterings else "map-classes"
-        caption, marks = f"{caption} Colours: {title}.", (values, groups.colours, groups.names)
-    figure = picture(folder.figure(name), caption, sample_map, points, *marks)
-    return figure and Map(data, figure)
+    name, caption = "map", "Similar samples lie close together."
+    draw = partial(sample_map, points)
+    for title, values, groups in variables[:1]:
+        if groups and (results.clusterings or title == results.label):
+            name = "map-clusters" if results.clusterings else "map-classes"
+            caption += f" Colours: {title}."
+            draw = partial(draw, values, groups.colours, groups.names)
+    return Map(data, Picture(folder.figure(name), caption, draw))
 
 
 def _variables(
