@@ -230,8 +230,8 @@ def test_a_page_for_sharing_names_no_sample(run, tmp_path):
                 execute(json.loads(step.call), 1, {})
     folder = tmp_path / "results" / "my cohort"
     texts = [path.read_text() for path in (folder / "report.html", folder.parent / "report.html")]
-    texts = [re.sub(r"base64,[^\"]*", "", text) for text in texts]
     texts += [path.read_text() for path in folder.glob("figures/*.svg")]
+    texts = [re.sub(r"base64,[^\"]*", "", text) for text in texts]
     book = openpyxl.load_workbook(folder / "tables.xlsx")
     texts += [str(value) for sheet in book for row in sheet.values for value in row]
     assert "Survival" in texts[0] and len(book.sheetnames) > 20
