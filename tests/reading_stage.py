@@ -1,13 +1,16 @@
 """Small views and sample tables for tests, and a short way to read them."""
 
 import json
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import yaml
 
 from omigraph.data.dataset import Dataset
 from omigraph.pipeline.config import resolve
+from omigraph.preprocessing.overview import overview
 from omigraph.preprocessing.preprocessor import Preprocessor
 from omigraph.preprocessing.quality import quality
 from omigraph.reading.dataset import read_aligned
@@ -18,6 +21,7 @@ class Cohort:
     data: Dataset
     samples: pd.DataFrame
     qc: pd.DataFrame
+    overview: str
 
     @property
     def views(self):
@@ -42,9 +46,16 @@ def read(views, **settings):
         views = {"v": views}
     views = {name: v if isinstance(v, dict) else {"path": v} for name, v in views.items()}
     given = json.loads(json.dumps({"views": views, **settings}, default=str))
-    data, alignment = read_aligned(resolve({"datasets": {"d": given}})["datasets"]["d"])
+    settings = resolve({"datasets": {"d": given}})["datasets"]["d"]
+    data, alignment = read_aligned(settings)
     samples, qc = quality(data.matrices, alignment, data.options)
-    return Cohort(data, samples.set_index("sample"), qc.set_index("view"))
+    shown = overview("d", qc, samples, data.sheet, settings)
+    return Cohort(data, samples.set_index("sample"), qc.set_index("view"), shown)
+
+
+def advice(error):
+    """The first line for the config that an error prints."""
+    return yaml.safe_load(re.search(r"`(\w+: [^`]+)`", str(error))[1])
 
 
 def matrix(samples=6, features=5, seed=0, prefix="g"):

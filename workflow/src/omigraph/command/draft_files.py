@@ -109,11 +109,11 @@ def _files(folder: Path) -> list[str]:
 def _with_patterns(files: list[str]) -> list[str]:
     """The files, but a pattern for those of one sample each: in one folder, or in a folder each."""
     kinds: dict[tuple[object, ...], list[str]] = defaultdict(list)
-    for path in map(Path, files):
-        kinds[path.parent.parent, path.name].append(str(path))
-        kinds[path.parent, re.sub(r"\d+", "0", path.name), ""].append(str(path))
-        kinds[path.parent, re.sub(r"^[^._]+", "", path.name), "", ""].append(str(path))
-        kinds[path.parent, re.sub(r"^[^.]+", "", path.name), "", "", ""].append(str(path))
+    for path in files:
+        parent, name = Path(path).parent, Path(path).name
+        kinds[parent.parent, name].append(path)
+        for sample in (r"\d+", r"^[^._]+", r"^[^.]+"):
+            kinds[parent, sample, re.sub(sample, "", name)].append(path)
     left, patterns = dict.fromkeys(files), []
     for paths in sorted(kinds.values(), key=len, reverse=True):
         if len(paths) < FEWEST_FILES or not left.keys() >= set(paths):

@@ -103,7 +103,7 @@ def _filters(view: View, settings: Mapping[str, Any]) -> str:
 
 def _values(view: View) -> tuple[dict[str, float], list[str]]:
     """The shares of missing values and of zeros, the range, and a note if zeros look like gaps."""
-    values = view.values.data[:, None] if view.kind == "similarity" else view.values
+    values = np.asarray(view.values.data)[:, None] if view.kind == "similarity" else view.values
     missing = zeros = 0
     low = high = least_positive = np.nan
     for rows in blocks(len(values), BLOCK_CELLS // values.shape[1]):

@@ -31,13 +31,7 @@ def check_transform(view: View, transform: str | None) -> None:
         return
     values = view.values
     if transform is None and _looks_like_counts(values):
-        python = f" In Python: Dataset(..., options={{{view.name!r}: {{'transform': 'log_cpm'}}}})."
-        raise InputError(
-            f"{view.place}: the values look like raw counts (up to {np.nanmax(values):,.0f}), in "
-            "which sequencing depth and a few large features would decide the result. Set "
-            "`transform: log_cpm`; or `log1p` if depth is normalised already; or `none` to use "
-            f"them as they are.{'' if view.source else python}"
-        )
+        raise _untransformed(view)
     if transform in LOG_TRANSFORMS:
         mend = f"The values are probably transformed already: replace `{transform}` with `none`."
         _refuse(view, values < 0, f"is negative, which `{transform}` cannot take. {mend}")
@@ -50,6 +44,25 @@ def check_transform(view: View, transform: str | None) -> None:
                 f"{view.place}: sample {str(view.samples[empty.argmax()])!r} has only zeros, so "
                 f"`{transform}` has no total to divide by. Remove it from this view."
             )
+
+
+def _untransformed(view: View) -> InputError:
+    """Only whole numbers are taken for counts: volumes and intensities have no depth."""
+    largest = f"{np.nanmax(view.values):,.0f}"
+    first = "log1p" if (view.values[:50] % 1 > 0).mean() > 0.1 else "log_cpm"
+    cause = {
+        "log_cpm": f"look like raw counts (up to {largest}), in which sequencing depth and a few "
+        "large features would decide the result. Set `transform: log_cpm`; or `log1p` if depth is "
+        "normalised already, or they are volumes or intensities",
+        "log1p": f"span orders of magnitude (up to {largest}), as volumes, intensities and TPM do, "
+        "so a few large features would decide the result. Set `transform: log1p`; or `log_cpm` if "
+        "they are estimated counts of reads",
+    }[first]
+    python = f" In Python: Dataset(..., options={{{view.name!r}: {{'transform': {first!r}}}}})."
+    return InputError(
+        f"{view.place}: the values {cause}; or `none` to use them as they are."
+        + ("" if view.source else python)
+    )
 
 
 def check_inherited(view: View, transform: str) -> None:

@@ -43,14 +43,14 @@ def align(views: Sequence[Axes], cohort: Mapping[str, Any], new: bool = False) -
         others = set().union(*(ids for (name, _), ids in keys.items() if name != view.name))
         _check_columns(view, side, listed | others, naming)
         aside: dict[int, str] = {}
+        known, by_column = listed if new else listed | others, "sample_columns" in view.settings
+        if (by_column or (view.plain and side == "columns")) and not known & keys[view.name, side]:
+            refuse_decorated(view, known)
         if view.plain:
-            known = listed if new else listed | others
-            if side == "columns" and known.isdisjoint(keys[view.name, side]) and not naming.tcga:
-                refuse_decorated(view, {key for key in known if key[:5].upper() != "TCGA-"})
             own = [naming.key(name) for name in view.names(side)]
             hint = " If the samples are in the rows, set `samples_in: rows`." * bool(notes)
-            vouched = ([key in ids for key in own] for ids in (listed, others))
-            aside, found = non_samples(view, side, *vouched, hint=hint)
+            in_table, in_view = ([key in ids for key in own] for ids in (listed, others))
+            aside, found = non_samples(view, side, in_table, in_view, hint)
             notes += found
         unused = non_features(view, across(side))
         notes += _aside_notes(view, {side: aside, across(side): unused})

@@ -36,7 +36,7 @@ class Axes:
 
     @classmethod
     def of(cls, raw: Raw) -> "Axes":
-        known = {name: getattr(raw, name) for name in cls.__annotations__}
+        known: dict = {name: getattr(raw, name) for name in cls.__annotations__}
         return cls(**known | {"values": lambda: raw.values})
 
     @property

@@ -70,7 +70,8 @@ def non_samples(
         return aside, []
     reference = Reference(values(), trusted) if len(trusted) > 1 else None
     in_table = sum(map(bool, listed)) >= max(3, len(trusted) / 2)
-    doubtful, unusual = [], []
+    doubtful: list[int] = []
+    unusual: list[int] = []
     ends = set() if numbered or reference is None else _odd_ends(list(names), reference, telling)
     for members in groups.values():
         at = members[0]
@@ -78,17 +79,20 @@ def non_samples(
             doubtful += [member for member in members if member in telling]
         elif at in families:
             doubtful += members * reference.unlike(members, gross=at not in telling)
-        elif at in telling and (reference.empty(at) or reference.unlike(members)):
+        elif (numbered or at in ends | telling) and reference.empty(at):
+            aside[at] = "empty"
+        elif at in telling and reference.unlike(members):
             aside[at] = DESCRIBES
         elif at in telling or at in ends:
             doubtful.append(at)
-        elif numbered and reference.empty(at):
-            aside[at] = "empty"
         elif numbered:
-            bare = in_table and not re.search(r"\d", names[at]) and not reference.follows(at)
-            (doubtful if bare or reference.unlike(members) else unusual).append(at)
+            # A name without a number needs the values' support, if the table lists the others.
+            follows = bool(re.search(r"\d", names[at])) or reference.follows(at)
+            supported = follows or (follows is None and not in_table)
+            (unusual if supported and not reference.unlike(members) else doubtful).append(at)
     if doubtful:
-        raise _doubt(view, side, [names[at] for at in sorted(doubtful)], names[trusted[0]], hint)
+        example = names[min(trusted, key=doubtful.__contains__)]
+        raise _doubt(view, side, [names[at] for at in sorted(doubtful)], example, hint)
     odd = listing([names[at] for at in unusual if not re.search(r"\d", names[at])])
     return aside, [f"Named unlike the other samples, but with values like theirs: {odd}."] * bool(
         odd
@@ -136,7 +140,7 @@ def _odd_ends(positions: list[int], reference: Reference, telling: set[int]) -> 
     found = set()
     for run in (positions[:EDGE], positions[: -EDGE - 1 : -1]):
         for at in run:
-            if at not in telling and not reference.unlike([at]):
+            if not (at in telling or reference.empty(at) or reference.unlike([at])):
                 break
             found.add(at)
     return found

@@ -51,8 +51,8 @@ def annotate(raw: Raw, settings: Mapping[str, Any]) -> None:
 def add_gene_sets(raw: Raw, path: str) -> None:
     """Read a GMT file: on each line a name, a description and the members."""
     for _, line in lines(path):
-        name, _, *members = [*map(str.strip, line.split("\t")), ""]
-        raw.gene_sets.setdefault(name, []).extend(filter(None, members))
+        name, _, *genes = [*map(str.strip, line.split("\t")), ""]
+        raw.gene_sets.setdefault(name, []).extend(filter(None, genes))
     members = {member for listed in raw.gene_sets.values() for member in listed}
     sides = _feature_sides(raw)
     spellings = (_spellings(raw.names(s), raw.annotation.get(s, {})) for s in sides)

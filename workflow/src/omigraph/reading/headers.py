@@ -60,7 +60,7 @@ def header_notes(table: Table) -> list[str]:
 
 def flattened(levels: Sequence[Sequence[str]]) -> list[str]:
     """One name each, from the level that tells most apart. Where it repeats, another is added."""
-    filled = [list(accumulate(level, lambda left, cell: cell or left)) for level in levels]
+    filled = [list(accumulate(level, _carried)) for level in levels]
     names = max(filled, key=lambda level: (len(set(level)), any(map(is_word, level[:50]))))
     for level in sorted(
         filled, key=lambda level: (not any(map(is_word, level[:50])), len({*level}))
@@ -68,6 +68,11 @@ def flattened(levels: Sequence[Sequence[str]]) -> list[str]:
         parts = Counter(name for name, _ in set(zip(names, level, strict=True)))
         names = [f"{a} {b}" if parts[a] > 1 else a for a, b in zip(names, level, strict=True)]
     return names
+
+
+def _carried(left: str, cell: str) -> str:
+    """A merged heading is written once, above the first of its columns."""
+    return cell or left
 
 
 def _is_numeric(rows: list[list[str]], column: int) -> bool:

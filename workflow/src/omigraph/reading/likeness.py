@@ -28,11 +28,11 @@ class Reference:
     def empty(self, position: int) -> bool:
         return bool(self._frame([position]).isna().all(axis=None))
 
-    def follows(self, position: int) -> bool:
-        """Whether the samples agree on which features are high, and this one agrees with them."""
+    def follows(self, position: int) -> bool | None:
+        """Whether it is high in the features in which the samples are; None if they do not agree."""
         usual = self._usual["agreement"].median()
         found = self._profile(self._frame([position]))["agreement"].iloc[0]
-        return bool(usual > 0.3 and found > 0.75 * usual)
+        return bool(found > usual / 2) if usual > 0.5 else None
 
     def unlike(self, positions: Sequence[int], gross: bool = False) -> bool:
         """Whether all of these, or the first few, stand out. A `gross` difference is no biology."""

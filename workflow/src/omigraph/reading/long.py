@@ -29,7 +29,7 @@ _VIEW = re.compile(r"view|modality|omics?", re.IGNORECASE)
 
 def read_long(view: Mapping[str, Any]) -> Raw:
     """A pair that no row names is missing, or `absent`. One that repeats must agree."""
-    path, features, kinds = view["path"], Codes(), set()
+    path, features, kinds = view["path"], Codes(), set[str]()
     mixed: list[str] = []
 
     def roles(table: Table) -> dict[str, int]:
@@ -71,10 +71,8 @@ def read_long(view: Mapping[str, Any]) -> Raw:
 
 def refuse_long(table: Table, raw: Raw) -> None:
     """Refuse a table that was read as wide, but has few values per row and names that repeat."""
-    if len(raw.columns) > 2 and (
-        len(raw.columns) > 50
-        or 2 * sum(map(bool, map(quantities, raw.columns))) <= len(raw.columns)
-    ):
+    telling = [name for name in raw.columns[:50] if quantities(name) and not re.search(r"\d", name)]
+    if len(raw.columns) > max(2, 2 * len(telling) - 1):
         return
     cells = dict(zip(table.header, zip(*table.head, strict=True), strict=True))
     guess = {

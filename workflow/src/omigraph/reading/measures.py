@@ -8,6 +8,7 @@ import numpy as np
 
 from omigraph.core.errors import InputError, listing
 from omigraph.reading.axes import Axes
+from omigraph.reading.ids import sample_type
 from omigraph.reading.likeness import Reference
 from omigraph.reading.patterns import SAMPLE, config_line
 from omigraph.reading.words import quantities
@@ -36,9 +37,9 @@ def require_one_measure(
             columns[name[: gap.start()]][SAMPLE + name[gap.start() :]] = at
             columns[name[gap.end() :]][name[: gap.end()] + SAMPLE] = at
     twins: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for sample, patterns in columns.items():
-        if len(patterns) > 1 and sample and not quantities(sample):
-            twins[tuple(patterns)].append(sample)
+    for sample, own in columns.items():
+        if len(own) > 1 and sample and not quantities(sample):
+            twins[tuple(sorted(own))].append(sample)
     repeated = [patterns for patterns, samples in twins.items() if len(samples) > 1]
     for patterns in sorted(repeated, key=lambda p: -len(p) * len(twins[p]))[:MOST_TRIED]:
         best, *others = sorted(patterns, key=_preference)
@@ -68,14 +69,16 @@ def refuse_decorated(view: Axes, ids: Collection[str]) -> None:
     for name in view.names("columns")[:200]:
         words = list(re.finditer(r"[^\W_]+", name))
         spans = [(a.start(), b.end()) for n, a in enumerate(words) for b in words[n:]]
-        if found := [(end - start, start) for start, end in spans if name[start:end] in ids]:
+        found = [(end - start, start) for start, end in spans if name[start:end] in ids]
+        if found and not sample_type(name):  # `ids: tcga` is the mend for barcodes
             length, start = max(found)
             patterns[name[:start] + SAMPLE + name[start + length :]] += 1
     if len(patterns) > patterns.total() / 2:  # such as `[1] S1.raw` and `[2] S2.raw`
         patterns = Counter(re.sub(r"\d+", "*", pattern) for pattern in patterns.elements())
     if usable := sorted((p for p, count in patterns.items() if count > 1), key=_preference):
+        pattern = view.settings.get("sample_columns", SAMPLE).replace(SAMPLE, usable[0])
         raise InputError(
             f"{view.source} shares no sample with the other files, which have "
             f"{listing(sorted(ids), 3)}. Its columns hold those ids amid other text "
-            f"({listing(usable)}): set {config_line('sample_columns', usable[0])} in the view."
+            f"({listing(usable)}): set {config_line('sample_columns', pattern)} in the view."
         )

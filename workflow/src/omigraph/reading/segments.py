@@ -93,7 +93,7 @@ def _means(segments: pd.DataFrame, samples: slice, width: int, size: int) -> np.
 
 def _roles(table: Table, view: Mapping[str, Any]) -> dict[str, int]:
     """By name; or, as IGV has it, the first four columns and the last."""
-    header, roles = table.header, {}
+    header, roles = table.header, dict[str, int]()
     for role, patterns in NAMES.items():
         found = [at for p in patterns for at, n in enumerate(header) if re.fullmatch(p, n, re.I)]
         roles |= {role: found[0]} if found else {}

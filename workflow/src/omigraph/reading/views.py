@@ -14,7 +14,7 @@ from omigraph.reading.numbers import missing_numbers
 from omigraph.reading.raw import Raw
 from omigraph.reading.text import require_file
 
-_LATER = ("ignore_columns", "ignore_rows", "include", "collapse")
+_LATER = ("ignore_columns", "ignore_rows", "include", "collapse", "sample_columns")
 
 
 def read_view(name: str, view: Mapping[str, Any], new: bool = False) -> Raw:
