@@ -10,6 +10,7 @@ import mudata
 import nibabel
 import numpy as np
 import pandas as pd
+import rdata
 import yaml
 
 from omigraph.pipeline.demo import write_cohort
@@ -35,6 +36,12 @@ workbook: {views.extra: {path: own/book.xlsx, sheet: one}}
 mudata: {views.extra: {path: own/both.h5mu, modality: one}}
 images: {views.extra: {path: "own/images/{sample}.nii", atlas: own/atlas.nii}}
 annotated: {views.extra: {path: own/more.tsv, annotation: {path: own/features.xlsx, sheet: one}}}
+long: {views.extra: {path: own/long.tsv, long: {sample: id, feature: gene, value: x}}}
+files: {views.extra: {path: "own/each/{sample}.tsv", value_column: x}}
+segments: {views.extra: {path: own/copies.seg}}
+r: {views.extra: {path: own/both.RData, object: one}}
+r_table: {samples: {path: own/samples.RData, object: one}}
+relapse: {endpoints.relapse: {time: other_time, event: other_event}}
 table: {samples: {path: own/samples.xlsx, sheet: one}}
 described: {clinical: {age: null, stage: null, dose: null}}
 tcga:
@@ -73,6 +80,23 @@ views.<name>.min_maf: [genotypes, {views.extra.min_maf: 0.3}]
 views.<name>.regress_out: [{views.rna.regress_out: [sex]}]
 views.<name>.id_column: [{views.rna.id_column: feature}]
 views.<name>.ignore_columns: [{views.rna.ignore_columns: [sim01]}]
+views.<name>.ignore_rows: [{views.rna.ignore_rows: ["*1"]}]
+views.<name>.include: [{views.rna.include: [sim01]}]
+views.<name>.sample_columns: [{views.rna.sample_columns: "{sample}"}]
+views.<name>.header_row: [{views.rna.header_row: 1}]
+views.<name>.long.sample: [long, {views.extra.long.sample: neighbour}]
+views.<name>.long.feature: [long, {views.extra.long.feature: alias}]
+views.<name>.long.value: [long, {views.extra.long.value: squared}]
+views.<name>.value_column: [files, {views.extra.value_column: squared}]
+views.<name>.absent: [long, {views.extra.absent: 0}]
+views.<name>.missing: [genotypes, {views.extra.max_missing: 0.5}, {views.extra.missing: [2]}]
+views.<name>.filter.keep: [long, {views.extra.filter.keep: {chr: [1, 2]}}]
+views.<name>.filter.drop: [long, {views.extra.filter.drop: {chr: 1}}]
+views.<name>.symbol_column: [files, {views.extra.symbol_column: chr}]
+views.<name>.collapse: [files, {views.extra.id_column: chr}, {views.extra.collapse: mean}]
+views.<name>.measures: [{views.rna.measures: copy_number}]
+views.<name>.bin_size: [segments, {views.extra.bin_size: 2000000}]
+views.<name>.object: [r, {views.extra.object: two}]
 views.<name>.decimal: [{views.rna.decimal: "."}]
 views.<name>.sheet: [workbook, {views.extra.sheet: two}]
 views.<name>.modality: [mudata, {views.extra.modality: two}]
@@ -84,11 +108,14 @@ views.<name>.gene_sets: [{views.rna.gene_sets: own/sets.gmt}]
 views.<name>.annotation.path: [annotated, {views.extra.annotation.path: own/features2.xlsx}]
 views.<name>.annotation.id_column: [annotated, {views.extra.annotation.id_column: alias}]
 views.<name>.annotation.sheet: [annotated, {views.extra.annotation.sheet: two}]
+views.<name>.annotation.symbol_column: [annotated, {views.extra.annotation.symbol_column: alias}]
 views.<name>.annotation.group_by: [annotated, {views.extra.annotation.group_by: chr}]
 views.<name>.annotation.exclude: [annotated, {views.extra.annotation.exclude: {chr: X}}]
 samples.path: [table, {samples.path: own/samples2.xlsx}]
 samples.id_column: [table, {samples.id_column: neighbour}]
 samples.sheet: [table, {samples.sheet: two}]
+samples.header_row: [table, {samples.header_row: 1}]
+samples.object: [r_table, {samples.object: two}]
 samples.format: [table, {samples.format: table}]
 description: [{description: Another sentence.}]
 simulated: [{simulated: true}]
@@ -102,6 +129,10 @@ survival.event: [{survival.event: other_event}]
 survival.event_is: [{survival.event_is: [0]}]
 survival.unit: [{survival.unit: days}]
 survival.adjust_for: [{survival.adjust_for: [age]}]
+survival.times: [{survival.times: [100, 300]}]
+endpoints.<name>.time: [relapse, {endpoints.relapse.time: time}]
+endpoints.<name>.event: [relapse, {endpoints.relapse.event: event}]
+endpoints.<name>.event_is: [relapse, {endpoints.relapse.event_is: [0]}]
 clinical.<name>.type: [described, {clinical.dose: {type: numeric}}]
 clinical.<name>.missing: [described, {clinical.age: {missing: [60, 61, 62]}}]
 clinical.<name>.merge: [described, {clinical.stage: {merge: {early: [I, II]}}}]
@@ -258,6 +289,25 @@ def write_files(folder):
     parts = {"one": more.iloc[:, :15], "two": more.iloc[:, 15:]}
     modalities = {n: anndata.AnnData(p, layers={"squared": p**2}) for n, p in parts.items()}
     mudata.MuData(modalities).write(own / "both.h5mu")
+
+    rdata.write_rda(own / "both.RData", parts)
+    rdata.write_rda(own / "samples.RData", {"one": table, "two": table.assign(label=table["coin"])})
+    long = more.stack().rename_axis(["id", "gene"]).rename("x").reset_index()[:-1]
+    long = long.join(features, on="gene").join(turned["neighbour"], on="id")
+    long = long.assign(squared=long["x"] ** 2)
+    long.to_csv(own / "long.tsv", sep="\t", index=False)
+    (own / "each").mkdir()
+    for name, rows in long.groupby("id"):
+        rows[["gene", "chr", "x", "squared"]].to_csv(own / f"each/{name}.tsv", index=False)
+    start = long.groupby("id").cumcount() * 1_000_000 + 1
+    segments = {
+        "ID": long["id"],
+        "chrom": 1,
+        "start": start,
+        "end": start + 999_999,
+        "x": long["x"],
+    }
+    pd.DataFrame(segments).to_csv(own / "copies.seg", sep="\t", index=False)
 
     (own / "images").mkdir()
     atlas = np.arange(1, 4, dtype=np.int16).repeat(9).reshape(3, 3, 3)

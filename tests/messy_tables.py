@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 WORDS = [
-    "liver", "lung", "brain", "heart", "kidney", "skin", "blood", "colon", "bone", "muscle", "Alice",
-    "Bob", "HeLa", "Jurkat", "blank", "pool", "control", "treated",
+    "liver", "lung", "brain", "heart", "kidney", "skin", "blood", "colon", "bone", "muscle",
+    "Alice", "Bob", "HeLa", "Jurkat", "blank", "pool", "control", "treated",
 ]  # fmt: skip
 NAMES = {
     "numbered": lambda rng, n: [f"S{i}" for i in range(n)],

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from bed_reader import to_bed
+from pgenlib import PgenWriter
 from scipy import sparse
 
 from omigraph import FHClust
@@ -155,3 +156,60 @@ def test_annotation_excludes_and_groups_features(tmp_path):
     }
     with pytest.raises(InputError, match="never has 'X'"):
         read({**view, "annotation": {**annotation, "exclude": {"chr": "X"}}})
+
+
+def test_a_vcf_as_its_specification_and_plink_have_it(tmp_path):
+    header = (
+        "##fileformat=VCFv4.2\n##contig=<ID=chr1>\n##contig=<ID=chrX>\n"
+        '##FILTER=<ID=LowQual,Description="">\n'
+        '##FORMAT=<ID=GT,Number=1,Type=String,Description="">\n'
+        '##FORMAT=<ID=DS,Number=A,Type=Float,Description="">\n'
+        "#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT a b c\n"
+    )
+    sites = (
+        "chr1 1 . A G . PASS . GT:DS ./.:1.2 .:0.9 ./.:.\n"
+        "chr1 2 . A G . LowQual . GT 0/0 0/1 1/1\n"
+        "chrX 3 . A G . . . GT 1 0 0/1\n"
+        "chrX 4 . A G . . . DS 1 0 1\n"
+        "chrX 5 . A G . . . GT:DS .:0.98 0:0 ./.:1\n"
+    )
+    path = text(tmp_path / "g.vcf", (header + sites).replace(" ", "\t"))
+    cohort = read({"path": path, "max_missing": 0.5, "min_call_rate": 0.5})
+    expected = {"1:1_A": [1, 1, -1], "1:2_A": [-1] * 3} | {f"X:{n}_A": [0, 2, 1] for n in (3, 4, 5)}
+    assert cohort.frame().to_dict("list") == expected
+    assert cohort.qc.at["v", "features_used"] == 3
+    assert "FILTER is not PASS: 1" in cohort.overview
+    about = {"sid": ["."], "chromosome": ["23"], "bp_position": [3], "allele_1": ["G"]}
+    to_bed(tmp_path / "g.bed", [[2], [0], [1]], {"iid": list("abc"), "allele_2": ["A"], **about})
+    bed = read(tmp_path / "g.bed")
+    assert bed.frame().to_dict("list") == {"X:3_A": [0, 2, 1]}
+    for key, known in bed.views["v"].annotation.items():
+        assert known[0] == cohort.views["v"].annotation[key][2]
+
+
+def test_pgen_with_dosages_missing_calls_and_a_third_allele(tmp_path):
+    with PgenWriter(bytes(tmp_path / "g.pgen"), 3, 3, False, 3, dosage_present=True) as file:
+        file.append_biallelic(np.array([0, 2, -9], np.int8))
+        file.append_dosages(np.array([0.3, 1.4, 1.8]))
+        file.append_alleles(np.array([0, 0, 0, 2, 1, 2], np.int32), False, 3)
+    text(tmp_path / "g.psam", "#IID\tSEX\na\t1\nb\t2\nc\t1\n")
+    sites = "#CHROM POS ID REF ALT\n1 1 x A G\n1 2 y T C\n1 3 z T A,C\n"
+    text(tmp_path / "g.pvar", sites.replace(" ", "\t"))
+    found = read({"path": tmp_path / "g.pgen", "max_missing": 0.5}).frame()
+    assert found.to_dict("list") == {"x_A": [2, 0, -1], "y_C": [0, 1, 2], "z_T": [2, 1, 0]}
+
+
+def test_an_images_mask_of_zeros_is_missing_and_its_grid_is_kept(tmp_path):
+    maps, grid = np.random.default_rng(0).normal(size=(3, 2, 2, 2)), np.diag([3.0, 3, 3, 1])
+    maps[1, 0, 0] = 0
+    for number, values in enumerate(maps):
+        nibabel.Nifti1Image(values, grid).to_filename(tmp_path / f"s{number}.nii")
+    atlas = np.array([7, 9], np.int16).repeat(4).reshape(2, 2, 2)
+    nibabel.Nifti1Image(atlas, grid).to_filename(tmp_path / "atlas.nii")
+    settings = {"path": tmp_path / "s{sample}.nii", "atlas": tmp_path / "atlas.nii"}
+    view = read(settings).views["v"]
+    np.testing.assert_allclose(view.values, maps[:, *view.annotation["voxel"].T], 1e-6)
+    assert view.annotation["region"].tolist() == ["region 7"] * 2 + ["region 9"] * 4
+    assert view.grid["regions"][view.grid["atlas"][1, 0, 0] - 1] == "region 9"
+    np.testing.assert_array_equal(view.grid["affine"], grid)
+    assert read(settings | {"missing": []}).frame().shape == (3, 8)

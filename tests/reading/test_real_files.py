@@ -142,3 +142,21 @@ def test_every_labelled_set_reads_with_default_settings(real):
         views = {path.name.split(".")[0]: path for path in folder.glob("*.tsv.gz")}
         cohort = read(views, samples=folder / "samples.tsv", label="label")
         assert len(cohort.samples) == len(pd.read_csv(folder / "samples.tsv", sep="\t"))
+
+
+def test_pgen_equals_bed(formats):
+    pgen, bed = (read(formats / f"pgen/example.{ending}") for ending in ("pgen", "bed"))
+    pd.testing.assert_frame_equal(pgen.frame(), bed.frame())
+    np.testing.assert_equal(pgen.views["v"].annotation, bed.views["v"].annotation)
+    assert pgen.frame().shape == (500, 1000)
+
+
+def test_maxquants_protein_groups(formats):
+    path = formats / "proteomics/proteinGroups.txt.gz"
+    table = pd.read_csv(path, sep="\t", index_col=0).dropna(how="all")
+    flagged = table[["Reverse", "Potential contaminant", "Only identified by site"]].eq("+")
+    expected = table[~flagged.any(axis=1)].filter(like="LFQ intensity ").replace(0, np.nan)
+    expected = expected.rename(columns=lambda name: name[14:]).T.sort_index()
+    frame = read({"path": path, "transform": "log1p"}).frame()
+    pd.testing.assert_frame_equal(frame, expected.astype(float), check_names=False)
+    assert len(frame) == 55

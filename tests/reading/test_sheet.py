@@ -4,7 +4,7 @@ import pytest
 
 from omigraph.core.errors import InputError
 from omigraph.reading.annotations import survival
-from reading_stage import matrix, read, saved, text
+from reading_stage import advice, matrix, read, saved, text
 
 SURVIVAL = {"time": "t", "event": "e"}
 
@@ -153,3 +153,23 @@ def test_a_batch_coded_as_numbers_is_removed_level_by_level(tmp_path):
     (view,) = cohort.prepared()
     means = pd.DataFrame(view.values, view.samples).groupby(cohort.sheet["batch"]).mean()
     np.testing.assert_allclose(means, 0, atol=1e-4)
+
+
+@pytest.mark.parametrize("codes", [("yes", "no"), ("1", "0"), ("TRUE", "FALSE")])
+def test_a_column_named_censored_needs_its_meaning(sheet, codes):
+    columns, outcome = {"t": [5, 6, 7], "censored": [*codes, codes[0]]}, {"event": "censored"}
+    with pytest.raises(InputError, match="may mean that there was no event") as error:
+        sheet(columns, survival=SURVIVAL | outcome)
+    for meaning in (advice(error.value), {"event_is": [0 if codes[1] == "0" else False]}):
+        found = sheet(columns, survival=SURVIVAL | outcome | meaning)
+        assert survival(found)["event"].tolist() == [0, 1, 0]
+
+
+def test_times_that_all_the_dead_lack_and_further_endpoints(sheet):
+    columns = {"t": [5, "", 7, ""], "e": [0, 1, 0, 1], "days_to_death": ["", 2, "", 3]}
+    with pytest.raises(InputError, match="no time for 2 of the 2 samples with an event") as error:
+        sheet(columns, survival=SURVIVAL)
+    outcome = SURVIVAL | advice(error.value)
+    found = sheet(columns, survival=outcome, endpoints={"other": outcome | {"event_is": [0]}})
+    assert survival(found)["time"].tolist() == [5, 2, 7, 3]
+    assert survival(found, "other")["event"].tolist() == [1, 0, 1, 0]

@@ -125,14 +125,16 @@ def _trusted(
     names: Mapping[int, str], known: list[int], families: Mapping[int, str], telling: set[int]
 ) -> tuple[list[int], bool]:
     """The samples that the others are compared with, and whether most of them are numbered."""
-    plausible = [at for at in names if at not in telling] or list(families)
-    sizes = Counter(families[at] for at in plausible if at in families)
     if len(known) >= 3:
         return known, 2 * sum(at in families for at in known) > len(known)
-    if 3 * sizes.total() < len(plausible) or not sizes:
+    plausible = [at for at in names if at not in telling]
+    numbered = [at for at in plausible if at in families]
+    if not numbered and len(families) > len(plausible):  # such as `Area 1`, `Area 2`
+        numbered = list(families)
+    if not numbered or 3 * len(numbered) < len(plausible):
         return plausible, False
-    largest = sizes.most_common(1)[0][0]
-    return [at for at in plausible if families.get(at) == largest], True
+    largest = Counter(families[at] for at in numbered).most_common(1)[0][0]
+    return [at for at in numbered if families[at] == largest], True
 
 
 def _odd_ends(positions: list[int], reference: Reference, telling: set[int]) -> set[int]:

@@ -29,7 +29,7 @@ class Reference:
         return bool(self._frame([position]).isna().all(axis=None))
 
     def follows(self, position: int) -> bool | None:
-        """Whether it is high in the features in which the samples are; None if they do not agree."""
+        """Whether it is high where the samples are; None if they do not agree on that."""
         usual = self._usual["agreement"].median()
         found = self._profile(self._frame([position]))["agreement"].iloc[0]
         return bool(found > usual / 2) if usual > 0.5 else None

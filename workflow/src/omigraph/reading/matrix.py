@@ -104,7 +104,7 @@ def _streamed(
     kept = _rows(table, columns.values, text[-1])
     kept = (row for row in kept if rows.keeps(row[1])) if rows.columns else kept
     blocks = iter(lambda: list(islice(kept, BLOCK_CELLS // len(columns.values) + 1)), [])
-    truthful = cache(lambda: view.get("kind") == "binary" or _has_truth_values(table))
+    truthful = cache(lambda: view.get("kind") == "binary" or _has_truth_values(table, columns))
 
     def parsed(block: list[Row]) -> tuple[list[Row], np.ndarray | None]:
         return block, plain_numbers([row[2] for row in block], decimal, view.get("missing", []))
@@ -120,7 +120,7 @@ def _streamed(
             values = _cell_by_cell(table, view, columns, block, decimal, known)
         collector.add(values)
     notes = ["So large a view is held in single precision, which keeps 7 digits."]
-    values = collector.values.reshape(count, len(columns.values))
+    values = collector.values().reshape(count, len(columns.values))
     return _unnamed(values, columns, notes=notes * collector.rounded), pd.DataFrame(about)
 
 
@@ -136,9 +136,9 @@ def _without_margins(raw: Raw) -> Raw:
     return replace(raw, rows=raw.rows[kept], values=values[kept], annotation=about, notes=notes)
 
 
-def _has_truth_values(table: Table) -> bool:
+def _has_truth_values(table: Table, columns: Columns) -> bool:
     """Whether some row or column is all yes and no. A lone `no` among numbers is a fault."""
-    rows = [row[1:] for row in table.head]
+    rows = [[row[column] for column in columns.values] for row in table.head]
     series = ({cell.lower() for cell in cells[:40]} for cells in (*rows, *zip(*rows, strict=True)))
     return any(cells & TRUTH.keys() and cells <= NO_NUMBER.union(TRUTH) for cells in series)
 

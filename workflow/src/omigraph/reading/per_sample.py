@@ -46,7 +46,7 @@ def read_per_sample(view: Mapping[str, Any]) -> Raw:
         collector.add(values)
         widths.append(len(features))
     notes = filter_notes(view["path"], dropped, len(features))
-    matrix = _stacked(collector.values, widths, view.get("absent", np.nan))
+    matrix = _stacked(collector.values(), widths, view.get("absent", np.nan))
     about = {"columns": {"symbol": symbols.to_numpy(str)}} if symbols.any() else {}
     samples, names = np.array(list(files.values()), str), symbols.index.to_numpy(str)
     return Raw(matrix, samples, names, "rows", annotation=about, notes=notes)
@@ -147,9 +147,9 @@ def _connections(files: Mapping[str, str], view: Mapping[str, Any]) -> Raw:
         lower.add(values.T[pairs])
     assert regions is not None
     ends = list(zip(regions[pairs[0]], regions[pairs[1]], strict=True))
-    names, matrix = [f"{a} - {b}" for a, b in ends], upper.values.reshape(len(files), -1)
+    names, matrix = [f"{a} - {b}" for a, b in ends], upper.values().reshape(len(files), -1)
     if directed:
         names = [f"{a} > {b}" for a, b in ends] + [f"{b} > {a}" for a, b in ends]
-        matrix = np.hstack([matrix, lower.values.reshape(len(files), -1)])
+        matrix = np.hstack([matrix, lower.values().reshape(len(files), -1)])
     note = f"Each file is a matrix of {len(regions)} regions, and each pair of them is a feature."
     return Raw(matrix, np.array(list(files.values()), str), np.array(names), "rows", notes=[note])

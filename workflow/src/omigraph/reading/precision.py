@@ -2,10 +2,13 @@
 
 import numpy as np
 
+from omigraph.core.parallel import blocks
+
 # Past this many values, single precision is used if it holds every digit that was written.
 LARGE_CELLS = 10_000_000
 # Past this many, it is used in any case.
 HUGE_CELLS = 100_000_000
+BLOCK_CELLS = 250_000
 
 # By binary exponent: 1 / the finest decimal step that single precision still tells apart.
 _LEAST = -100
@@ -18,30 +21,37 @@ class Collector:
     def __init__(self) -> None:
         self.rounded = False
         self._bytes = bytearray()  # It grows in place.
-        self._type: type = np.float64
-        self._large = False
+        self._single = False
 
     def add(self, block: np.ndarray) -> None:
         """Append the values, in their order."""
-        if self._type is np.float32 and not self.rounded and not fits_single(block):
-            if self.values.size > HUGE_CELLS:
-                self.rounded = True
-            else:
-                self._convert(np.float64)
-        self._bytes += block.astype(self._type, copy=False).tobytes()
-        size = self.values.size
-        if self._type is np.float64 and size > (HUGE_CELLS if self._large else LARGE_CELLS):
-            fits = not self._large and all(map(fits_single, np.array_split(self.values, 100)))
-            self.rounded, self._large = self._large, True
-            if fits or self.rounded:
-                self._convert(np.float32)
+        if self._single:
+            self.rounded = self.rounded or not fits_single(block)
+        self._bytes += block.astype(
+            np.float32 if self._single else np.float64, copy=False
+        ).tobytes()
+        if not self._single and len(self._bytes) > 8 * HUGE_CELLS:
+            self.rounded = not self._fits()
+            self._narrow()
 
-    @property
     def values(self) -> np.ndarray:
-        return np.frombuffer(self._bytes, self._type)
+        """All that was added, as one flat array."""
+        if not self._single and len(self._bytes) > 8 * LARGE_CELLS and self._fits():
+            self._narrow()
+        return np.frombuffer(self._bytes, np.float32 if self._single else np.float64)
 
-    def _convert(self, kind: type) -> None:
-        self._bytes, self._type = bytearray(self.values.astype(kind).data), kind
+    def _fits(self) -> bool:
+        values = np.frombuffer(self._bytes)
+        return all(fits_single(values[part]) for part in blocks(len(values), BLOCK_CELLS))
+
+    def _narrow(self) -> None:
+        """The values move up within their own memory, whose second half is then given back."""
+        double, single = np.frombuffer(self._bytes), np.frombuffer(self._bytes, np.float32)
+        for part in blocks(len(double), BLOCK_CELLS):
+            single[part] = double[part].astype(np.float32)
+        del double, single
+        del self._bytes[len(self._bytes) // 2 :]
+        self._single = True
 
 
 def fits_single(values: np.ndarray) -> bool:

@@ -21,7 +21,7 @@ _QUANTITY = re.compile(
     r"|concentration|value|count|read|[rf]pkm?|tpm|cpm|npx|(un)?stranded|frac(tion)?|percent|pct"
     r"|ratio|score|probability|[pq]val(ue)?|padj|fdr|(log)?fc|lfc|fold|stat|detection|lod|loq"
     r"|mean|median|ave|average|avg|total|sum|min|max|sd|std|stdev|var|variance|cv|rsd|freq(uency)?"
-    r"|maf|num|number|rank|index|id|taxid|length|size|weight|mw|mass|ppm|(mz|rt)(med|min|max)?"
+    r"|maf|num|number|rank|index|id|taxid|length|size|weight|mw|mass|ppm|mz|(mz|rt)(med|min|max)"
     r"|retention|charge|n?peak|peptide|psm|sequence|coverage|spectral|unique|combined|gc|start|end"
     r"|pos|position|bp|missing)s?"
 )
