@@ -154,7 +154,9 @@ DESIGNS: dict[str, Callable[[Rng, bool], Dataset]] = {
 def trial(design: str, signal: bool, seed: int, method: str = "gssl", **settings: int) -> pd.Series:
     """The verdict on one simulated cohort, with its balanced accuracy."""
     data = DESIGNS[design](generator(seed, design), signal)
-    tables = cross_validate(data, "y", method, random_state=seed, n_jobs=1, **settings)
+    tables = cross_validate(
+        data, "y", method, random_state=seed, n_jobs=1, signature_size=0, **settings
+    )
     return tables["verdict"].assign(score=tables["scores"]["value"][1]).iloc[0]
 
 

@@ -118,7 +118,9 @@ def test_the_final_calls_and_the_saved_model_are_adjusted_as_a_fold_is():
     given = experiment_of(data, "gssl", hidden)
     model = Model.train(given.final_learner, given.study.y, given.study.classes)[0]
     new = prepare_like(data[120:], [model.views[0].examples])[0].values
-    assert new == pytest.approx(given.views_for(np.arange(120))[0].values[120:], abs=1e-3)
+    assert new == pytest.approx(
+        given.study.adjusted(given.views, np.arange(120))[0].values[120:], abs=1e-3
+    )
     assert abs(new - given.views[0].values[120:]).max() > 0.1
 
 

@@ -14,6 +14,7 @@ _HOMES = {
     "InputError": "core.errors",
     "Preprocessor": "preprocessing.preprocessor",
     "cluster_stability": "subtype.stability",
+    "Signature": "classify.signature.table",
     "cluster_tests": "statistics.association",
     "cox_models": "statistics.hazards",
     "cross_validate": "classify.validation.cross_validate",

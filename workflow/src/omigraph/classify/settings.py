@@ -82,6 +82,13 @@ class ClassifySettings:
         "A feature counts as selected in a fold if it is among this many best of its view.",
         minimum=1,
     )
+    signature_size: int = setting(
+        50,
+        "The most features in the [signature](../docs/signature.md) of `gssl`'s classes, and in "
+        "that of the subtypes. 0 makes none.",
+        minimum=0,
+        maximum=500,
+    )
     selection: SelectionSettings = setting(SelectionSettings)
     graph: GraphSettings = setting(GraphSettings)
     analyses: tuple[str, ...] = setting(

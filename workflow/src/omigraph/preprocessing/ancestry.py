@@ -12,10 +12,11 @@ from omigraph.preprocessing.prepared import Prepared
 # A random share of the variants costs less, and has less linkage to form components of its own.
 MOST_VARIANTS = 20_000
 # Fewer variants or samples cannot tell ancestry from linkage or from chance.
-FEWEST_VARIANTS, FEWEST_SAMPLES = 500, 30
+FEWEST_VARIANTS, FEWEST_SAMPLES = 100, 30
 # This eigenvalue is taken for noise. It lies this many Tracy-Widom units under the noise's edge.
 NOISE_RANK, BELOW_EDGE = 12, 14.5
-MEDIAN_CHI_SQUARE = 0.4549
+# Of one degree of freedom: the median, and its relative standard error from one value.
+MEDIAN_CHI_SQUARE, MEDIAN_ERROR = 0.4549, 2.33
 
 
 def ancestry_terms(view: Prepared, count: int) -> Terms:
@@ -58,7 +59,8 @@ def population_structure(view: Prepared) -> np.ndarray:
     unit = (1 / roots).sum() ** (1 / 3) / roots.sum()
     edge = found.squares[-1] * (1 + BELOW_EDGE * unit)
     typical = found.squares * width * np.median(found.axes**2, axis=0) / MEDIAN_CHI_SQUARE
-    scores = found.scores[:, (found.squares > edge * (1 + 3 * unit)) & (typical > edge)]
+    widespread = typical > edge * (1 + MEDIAN_ERROR / width**0.5)
+    scores = found.scores[:, widespread & (found.squares > edge * (1 + 3 * unit))]
     return np.asarray(scores / scores.std(axis=0), float)
 
 

@@ -39,3 +39,11 @@ COMPARISON = Tables(
     stratification="For genotype views, whether the classes differ in ancestry",
     features="Each view's top features, with their selection frequency",
 )
+SIGNATURE, SUBTYPE_SIGNATURE = (
+    Tables(
+        folder,
+        signature=f"{whose}, a [few features](signature.md) and their weights, which `model` takes",
+        signature_curve="Its held-out accuracy, and that of other numbers of features",
+    )
+    for folder, whose in ((_METHOD, "For `gssl`"), ("subtype/{method}", "To assign subtypes"))
+)

@@ -5,11 +5,13 @@ from dataclasses import fields
 from importlib import import_module
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from omigraph.classify.labels import check_labels
 from omigraph.classify.methods import ANALYSES, METHODS
 from omigraph.classify.settings import ClassifySettings
+from omigraph.classify.signature.search import signature_tables
 from omigraph.classify.validation.design import Design
 from omigraph.classify.validation.folds import Experiment
 from omigraph.classify.validation.results import method_tables
@@ -21,6 +23,9 @@ from omigraph.core.settings import from_config
 from omigraph.data.dataset import Dataset
 from omigraph.preprocessing.prepared import Prepared
 from omigraph.preprocessing.preprocessor import Preprocessor
+
+# With this many labels, another draw of the folds hardly moves a signature's score.
+ENOUGH_FOR_ONE_REPEAT = 1000
 
 
 def cross_validate(
@@ -102,7 +107,12 @@ def checked_study(
 
 def validate(experiment: Experiment, analyses: Sequence[str] = ()) -> dict[str, pd.DataFrame]:
     """The method's tables, and those of the `analyses`, which reuse its work."""
-    tables = method_tables(experiment)
+    tables, settings = method_tables(experiment), experiment.settings
+    if experiment.method == "gssl" and settings.signature_size:
+        many = np.count_nonzero(experiment.study.y >= 0) > ENOUGH_FOR_ONE_REPEAT
+        part = experiment.first_repeats(1) if many else experiment
+        most, full = settings.signature_size, part.held_out()
+        tables |= signature_tables(part.views, part.study, most, settings.priors, full)
     for analysis in analyses:
         tables |= analyse(experiment, analysis)
     return tables

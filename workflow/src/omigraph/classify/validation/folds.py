@@ -20,7 +20,7 @@ from omigraph.classify.splits import Split
 from omigraph.classify.validation.study import Study
 from omigraph.core.errors import InputError
 from omigraph.core.parallel import blocks, progress
-from omigraph.preprocessing.adjustment import refitted, terms_of
+from omigraph.preprocessing.adjustment import terms_of
 from omigraph.preprocessing.prepared import Prepared
 
 COLUMNS = ["repeat", "fold", "sample", "label", "predicted", "confidence", "unreached"]
@@ -53,14 +53,6 @@ class Experiment:
     def adjusts(self) -> bool:
         """Whether covariates are removed from the views, so that each fold has its own values."""
         return self.study.design is not None and any(map(terms_of, self.views))
-
-    def views_for(self, train: np.ndarray) -> Sequence[Prepared]:
-        """The views, with their adjustment learned from the samples at the positions `train`."""
-        study = self.study
-        if study.design is None:
-            return self.views
-        ids = study.samples[train], study.samples[study.y < 0]
-        return [refitted(view, study.design.covariates, *ids) for view in self.views]
 
     def folds(self) -> list[Fold]:
         """The results of all of the study's splits."""
@@ -120,7 +112,8 @@ class Experiment:
             return self.learner
         kept = {view.name for view in self.views if not terms_of(view)}
         graphs = {name: graph for name, graph in (self.graphs or {}).items() if name in kept}
-        return build(self.method, self.views_for(train), self.settings, self.study.seed, graphs)
+        views = self.study.adjusted(self.views, train)
+        return build(self.method, views, self.settings, self.study.seed, graphs)
 
     def _subset(
         self, whole: Learner[Any], views: list[Prepared], train: np.ndarray

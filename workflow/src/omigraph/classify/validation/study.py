@@ -1,5 +1,6 @@
 """A cohort's labels, and how classifiers are validated on them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +11,8 @@ from omigraph.classify.base import UNLABELLED
 from omigraph.classify.splits import Split, cross_validation, fixed_split
 from omigraph.classify.validation.design import Design, numbered
 from omigraph.core.errors import InputError, listing
+from omigraph.preprocessing.adjustment import refitted
+from omigraph.preprocessing.prepared import Prepared
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,13 @@ class Study:
     def training_labels(self) -> np.ndarray:
         """What the final fit sees: every label, or those of the fixed training set."""
         return self.y if self.sides is None else np.where(self.sides[0], self.y, UNLABELLED)
+
+    def adjusted(self, views: Sequence[Prepared], train: np.ndarray) -> Sequence[Prepared]:
+        """The views, with their adjustment learned from the samples at the positions `train`."""
+        if self.design is None:
+            return views
+        ids = self.samples[train], self.samples[self.y < 0]
+        return [refitted(view, self.design.covariates, *ids) for view in views]
 
     def splits(self) -> list[Split]:
         """The training and test sets that all methods share."""

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import ndtri, stdtr, stdtrit
 
 from omigraph.classify.base import sample_weights
+from omigraph.classify.validation.design import numbered
 from omigraph.classify.validation.study import Study
 
 QUANTILE = 0.975
@@ -44,9 +45,12 @@ def effective_size(held: pd.DataFrame, study: Study, metric: str) -> float:
     if study.groups is not None:
         correct = (held["label"] == held["predicted"]).to_numpy()
         residuals = weights * (correct - np.average(correct, weights=weights))
-        # Where no prediction differs from another, assume the worst of each group.
-        parts = residuals if np.ptp(correct.astype(int)) else weights
-        size /= design_effect(parts, samples, study.groups)
+        groups = study.groups
+        if not np.ptp(correct.astype(int)):
+            # No call differs from another, so assume that a group of one class is one sample.
+            mixed = pd.Series(study.y).mask(study.y < 0).groupby(groups).transform("nunique") > 1
+            residuals, groups = weights, numbered(pd.Series(groups).mask(mixed))
+        size /= design_effect(residuals, samples, groups)
     return size / overlap_effect(study, held["repeat"].nunique())
 
 

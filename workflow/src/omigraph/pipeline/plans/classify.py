@@ -10,7 +10,7 @@ from omigraph.core.errors import InputError, suggestion
 from omigraph.pipeline.job import Job
 from omigraph.pipeline.plans.read import SHEET_PARTS
 from omigraph.pipeline.project import DatasetConfig
-from omigraph.results.classify import ANALYSED, COMPARISON, VALIDATION
+from omigraph.results.classify import ANALYSED, COMPARISON, SIGNATURE, VALIDATION
 from omigraph.results.quality import DESIGN
 from omigraph.results.reuse import CLASSIFIER
 
@@ -112,14 +112,17 @@ def _validation(dataset: DatasetConfig, method: str) -> Iterator[Job]:
         params = {**job.params, "chunk": chunk, "chunks": count}
         yield replace(job, detail=f"{method}-{chunk}", params=params, outputs={"folds": path})
     outputs = VALIDATION.paths(dataset.folder, method)
+    keys = []
     if method == "gssl":
         outputs |= CLASSIFIER.paths(dataset.folder, method)
+        outputs |= SIGNATURE.paths(dataset.folder, method) if settings.signature_size else {}
+        keys = ["signature_size"]
     ablates = SHARED in settings.analyses and method in _analysed(dataset, SHARED)
     analyses = [SHARED] if ablates and len(views) > 1 else []
     for analysis in analyses:
         outputs |= ANALYSED[analysis].paths(dataset.folder, method)
         folds += len(views) * _folds(dataset, settings.analysis_repeats)
-    keys = ["analysis_repeats"] * len(analyses)
+        keys.append("analysis_repeats")
     job = fitting(dataset, method, "classify.classify", folds + 2, keys)
     yield replace(
         job,

@@ -9,7 +9,15 @@ from omigraph.reading.formats import FORMATS, format_of, sample_tables
 from omigraph.results.quality import CHECKS
 
 # Keys of a view that say how to prepare it, not how to read it.
-PREPARATION = ("transform", "top_variance", "max_missing", "min_call_rate", "min_maf", "weight")
+PREPARATION = (
+    "transform",
+    "top_variance",
+    "max_missing",
+    "min_call_rate",
+    "min_maf",
+    "weight",
+    "ancestry",
+)
 NAMING = ("ids", "sample_types", "filter")
 # A few columns in a file of their own, so that a change to other columns reruns no fit.
 SHEET_PARTS = {"labels": ("label", "group", "split"), "covariates": ("regress_out",)}

@@ -121,7 +121,7 @@ properties:
       rescale: {$ref: "#/$defs/rescale"}
       min_overlap: {$ref: "#/$defs/min_overlap"}
   model:
-    description: A saved model.npz. The dataset's samples are classified by it, and nothing is fitted.
+    description: A saved model.npz or a signature.tsv. It classifies the dataset's samples, and nothing is fitted.
     type: string
   rescale: {$ref: "#/$defs/rescale"}
   min_overlap: {$ref: "#/$defs/min_overlap"}

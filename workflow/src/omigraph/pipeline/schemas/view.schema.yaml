@@ -42,6 +42,10 @@ properties:
     type: number
     minimum: 0
     maximum: 0.5
+  ancestry:
+    description: For genotypes, how many principal components to compute and regress out; 10 is usual.
+    type: integer
+    minimum: 0
   regress_out:
     description: Replaces the dataset's `regress_out` for this view.
     type: array

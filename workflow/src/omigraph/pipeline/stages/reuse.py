@@ -4,10 +4,12 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
+from zipfile import is_zipfile
 
 import pandas as pd
 
 from omigraph.classify.model import Model
+from omigraph.classify.signature.table import Signature
 from omigraph.classify.validation.external import UNSCORED, external_validation
 from omigraph.core.errors import InputError, listing
 from omigraph.core.storage import load_arrays, read_table
@@ -34,7 +36,10 @@ def predict(
     **options: Any,
 ) -> Tables:
     data = _cohort(raw, alignment, load_sheet(sheet), transforms)
-    return {"predictions": _noted(Model.load(model).predict(data, **options))}
+    saved = (
+        Model.load(model) if is_zipfile(model) or model.endswith(".npz") else Signature.load(model)
+    )
+    return {"predictions": _noted(saved.predict(data, **options))}
 
 
 def save_subtypes(views: list[str], clusters: str, seed: int, outputs: Paths) -> None:

@@ -39,7 +39,7 @@ def regions(experiment: Experiment) -> dict[str, pd.DataFrame]:
     best, inner = [], []
     folds: dict[str, list[Fold]] = {BEST: [], WITH_OTHERS: []}
     for batch in [[split] for split in splits] if experiment.adjusts else [splits]:
-        views = {view.name: view for view in experiment.views_for(batch[0].train)}
+        views = {view.name: view for view in study.adjusted(experiment.views, batch[0].train)}
         parts = [partial(views[v.name].columns, v.groups[r], f"{v.name}: {r}") for v, r in found]
         others = [view for view in views.values() if not view.groups]
         rated = (_inner_scores(replace(unselected, views=[part()]), batch) for part in parts)
