@@ -8,7 +8,7 @@ from omigraph.pipeline.plans.subtype import fitted_tables, named_tables
 from omigraph.pipeline.project import Cohort, DatasetConfig
 from omigraph.reading.formats import format_of
 from omigraph.results import statistics as tables
-from omigraph.results.classify import ANALYSED
+from omigraph.results.classify import ANALYSED, SUBTYPE_SIGNATURE
 from omigraph.results.quality import DESIGN
 from omigraph.results.subtype import CLUSTERS
 from omigraph.subtype.methods import METHODS
@@ -67,9 +67,11 @@ def _describing(dataset: DatasetConfig, methods: tuple[str, ...], inputs: dict[s
     needs = ["", *["gene sets"] * any("gene_sets" in view for view in views), *["images"] * images]
     outputs = [tables.SAMPLES.paths(own.folder)]
     fitted: dict[str, str] = {}
+    signature_size = dataset.settings.classify.signature_size if methods else 0
     for method in methods:
         written = [tables.CHECKS, *(tables.MEANING[need] for need in needs)]
         written += [tables.LEVEL_TESTS] * METHODS[method].tree
+        written += [SUBTYPE_SIGNATURE] * bool(signature_size)
         outputs += [group.paths(own.folder, method) for group in written]
         outputs += [*_tests(own, method), named_tables(dataset, method)]
         read = {"single_views", "levels", *named_tables(dataset, method)}
@@ -91,6 +93,7 @@ def _describing(dataset: DatasetConfig, methods: tuple[str, ...], inputs: dict[s
             "options": _options(dataset),
             "classes": classes,
             "n_markers": dataset.settings.statistics.markers,
+            "signature_size": signature_size,
         },
         outputs=_by_path(own, *outputs),
         folders={"maps": f"{own.folder}/maps"} if images else {},

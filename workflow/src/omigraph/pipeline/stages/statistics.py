@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from omigraph.classify.signature.search import subtype_signature
 from omigraph.core.storage import read_table
 from omigraph.data.dataset import Dataset
 from omigraph.preprocessing.prepared import Prepared, load_views
@@ -18,7 +19,7 @@ from omigraph.statistics.confounding import confounding
 from omigraph.statistics.evaluation import Roles, load_clusters
 from omigraph.statistics.meaning.brain import accuracy_maps
 from omigraph.statistics.meaning.description import Describer, Description
-from omigraph.statistics.names import named
+from omigraph.statistics.names import group_name, named
 from omigraph.statistics.profiles import profiles
 from omigraph.statistics.sample_map import sample_map
 
@@ -40,6 +41,7 @@ def statistics(
     names: Mapping[str, str],
     cap: int | None,
     n_markers: int,
+    signature_size: int,
     seed: int,
     outputs: Mapping[str, str],
     regions: str | None = None,
@@ -63,6 +65,9 @@ def statistics(
         found |= evaluation.evaluate(clusters, table, roles, cap, seed, own_names)
         found |= _stored(describe(clusters.drop(list(roles.copies), errors="ignore")), maps, method)
         found |= _checks(clusters, found, table, prepared, roles, seed)
+        if signature_size:
+            shown = clusters.map(lambda n, own=own_names: group_name(n, own) if own else n)
+            found |= subtype_signature(prepared, shown, table, signature_size, seed)
         named_tables = {name: named(own, own_names) for name, own in found.items()}
         yield from _declared(
             f"subtype/{method}", named_tables | _levels(found, table, roles, seed), outputs
