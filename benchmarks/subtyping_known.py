@@ -1,7 +1,7 @@
 """Subtyping where the classes are known, and which data may guide the default's design.
 
-The halves were fixed before the design began. Seed 0 designs, in every benchmark that draws
-samples or simulates; headline figures come from the confirming sets and the other seeds.
+The halves were fixed before the design began. Seeds under 100 design, wherever samples are drawn or
+simulated; headline figures come from the confirming sets and from seeds of 100 and more.
 """
 
 from collections.abc import Iterator

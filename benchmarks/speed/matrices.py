@@ -10,7 +10,7 @@ from sklearn.impute import KNNImputer
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.speed.case import Case, Timed, run_peer
-from omigraph.graphs.lukasiewicz import lukasiewicz, quantise
+from omigraph.graphs.lukasiewicz import lukasiewicz
 from omigraph.graphs.snf import ROUNDS, fused_network
 from omigraph.preprocessing.imputation import NEIGHBOURS, impute
 from omigraph.simulate import cohort
@@ -20,10 +20,6 @@ SUBTYPES = 4
 
 def memberships() -> np.ndarray:
     return np.random.default_rng(0).random((2000, 2000), np.float32)
-
-
-def eight_bit_similarity(values: np.ndarray) -> np.ndarray:
-    return lukasiewicz(quantise(values))
 
 
 def scipy_similarity(values: np.ndarray) -> np.ndarray:
@@ -65,20 +61,14 @@ def same_clusters(network: np.ndarray, labels: list[float]) -> bool:
 
 
 CASES = [
-    *(
-        Case(
-            f"Lukasiewicz similarity, 2,000 x 2,000, {precision}",
-            "SciPy pdist",
-            8,
-            memberships,
-            ours,
-            scipy_similarity,
-            partial(np.allclose, rtol=0, atol=tolerance),
-        )
-        for precision, ours, tolerance in (
-            ("8-bit", eight_bit_similarity, 5e-4),
-            ("float32", lukasiewicz, 1e-5),
-        )
+    Case(
+        "Lukasiewicz similarity, 2,000 x 2,000",
+        "SciPy pdist",
+        8,
+        memberships,
+        lukasiewicz,
+        scipy_similarity,
+        partial(np.allclose, rtol=0, atol=1e-5),
     ),
     Case(
         "kNN imputation, 600 x 20,000",

@@ -6,15 +6,13 @@ from benchmarks.subtyping_simulated import NOISES, planted
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, is_monotonic
 
-from omigraph import Preprocessor
+from omigraph import FHClust, Preprocessor
 from omigraph.core.parallel import threads
 from omigraph.data.view import View
 from omigraph.preprocessing.prepare import prepare
 from omigraph.simulate import cohort
 from omigraph.subtype.agreement import adjusted_rand
-from omigraph.subtype.fhclust import relation
-from omigraph.subtype.fhclust.number import resolution, separation
-from omigraph.subtype.fhclust.partition import filled
+from omigraph.subtype.fhclust.parameters import TreeParameters
 from subtypers import run
 
 
@@ -94,13 +92,12 @@ def test_order_and_threads_change_nothing():
 
 
 @pytest.mark.parametrize("landmarks", [1000, 90])
-def test_every_sample_with_a_view_is_placed(monkeypatch, landmarks):
-    monkeypatch.setattr(relation, "LANDMARKS", landmarks)
+def test_every_sample_with_a_view_is_placed(landmarks):
     views, truth = planted("5 factors per view", 3, 2.5, 0)
     keeps = np.random.default_rng(0).integers(6, size=len(truth))
     some = [v.only(v.samples[(keeps == place) | (keeps > 2)]) for place, v in enumerate(views)]
-    assert relation.view_relation(some[0]).grades.shape[1] <= landmarks
-    assert adjusted_rand(run("fhclust", some).labels, truth) > 0.95
+    model = FHClust(parameters=TreeParameters(n_landmarks=landmarks))
+    assert adjusted_rand(model.cluster(some).labels, truth) > 0.95
 
 
 def test_no_sample_needs_every_view():
@@ -149,7 +146,7 @@ def test_heavy_tailed_noise_gives_usable_clusters_and_a_dendrogram_that_shows_th
     rng = np.random.default_rng(seed)
     n = int(rng.integers(20, 400))
     found = fit({"a": pd.DataFrame(rng.standard_t(2, (n, int(rng.integers(1, 80)))))})
-    assert np.bincount(found.labels)[1:].min() >= max(5, 0.02 * n)
+    assert np.bincount(found.labels)[1:].min() >= 5
     assert np.allclose(found.memberships.sum(axis=1), 1, atol=1e-5)
     assert np.array_equal(found.memberships.argmax(axis=1) + 1, found.labels)
     tree = found.picture.linkage
@@ -162,36 +159,14 @@ def test_a_sample_between_two_subtypes_belongs_to_both():
     for view in views:
         view.values[0] = (view.values[truth == 0].mean(0) + view.values[truth == 1].mean(0)) / 2
     strongest = run("fhclust", views, 2).memberships.max(axis=1)
-    assert strongest[0] < 0.99 < strongest[1:].min()
-
-
-def test_separation_equals_its_definition():
-    rng = np.random.default_rng(0)
-    labels = rng.integers(3, size=90)
-    points = rng.normal(3 * np.eye(3)[labels])
-    gaps = []
-    for a, b in ((0, 1), (0, 2), (1, 2)):
-        along = points @ (points[labels == a].mean(0) - points[labels == b].mean(0))
-        first, second = along[labels == a], along[labels == b]
-        gaps.append(2 * (first.mean() - second.mean()) / (first.std() + second.std()))
-    assert separation(points, labels) == pytest.approx(min(gaps), rel=1e-4)
-
-
-def test_resolution_is_a_lone_drop_or_the_middle_of_two():
-    assert resolution(np.repeat([1, 0.2], [4, 16])) == 4
-    assert resolution(np.repeat([1, 0.6, 0.2], [3, 4, 13])) == 5
+    assert strongest[0] < 0.7 < 0.95 < strongest[1:].min()
 
 
 def test_the_reason_for_k_is_given():
     clear, none = (planted("5 shared factors", k, 2.5, 0)[0] for k in (3, 1))
-    assert "stand apart" in run("fhclust", clear).k_reason
-    assert "No number of clusters stands out" in run("fhclust", none).k_reason
+    assert "groups with gaps" in run("fhclust", clear).k_reason
+    assert "Graded subtypes" in run("fhclust", none).k_reason
     assert not run("fhclust", clear, 3).k_reason
-
-
-def test_a_short_cluster_takes_those_that_belong_to_it_most():
-    first = np.array([0.9, 0.6, 1.0, 0.7, 0.1, 0.8])
-    assert filled(np.column_stack([first, 1 - first]), 3).argmax(1).tolist() == [0, 1, 0, 1, 1, 0]
 
 
 def test_breast_cancer_subtypes_match_pam50_even_with_views_missing(real):

@@ -9,13 +9,7 @@ import numpy as np
 from omigraph.core.compiled import kernel
 from omigraph.core.parallel import blocks, thread_map
 
-LEVELS = 255
 BLOCK = 64
-
-
-def quantise(memberships: np.ndarray) -> np.ndarray:
-    """Memberships in [0, 1] as uint8, each within 1/510 of its value."""
-    return (memberships * np.float32(LEVELS) + np.float32(0.5)).astype(np.uint8)
 
 
 def lukasiewicz(a: np.ndarray, b: np.ndarray | None = None, exponent: float = 1) -> np.ndarray:
@@ -23,19 +17,13 @@ def lukasiewicz(a: np.ndarray, b: np.ndarray | None = None, exponent: float = 1)
     if exponent == 1:
         distances = mean_absolute_difference(a, b)
         return np.subtract(1, distances, out=distances)
-    left, right = (
-        (part / LEVELS if part.dtype == np.uint8 else part).astype(np.float32) ** exponent
-        for part in (a, a if b is None else b)
-    )
+    left, right = (part.astype(np.float32) ** exponent for part in (a, a if b is None else b))
     root = np.float32(1 / exponent)
     return np.array(thread_map(lambda row: ((1 - np.abs(right - row)) ** root).mean(axis=1), left))
 
 
 def mean_absolute_difference(a: np.ndarray, b: np.ndarray | None = None) -> np.ndarray:
-    """The float32 mean of |x - y| for each row x of `a` and y of `b` (or `a`).
-
-    uint8 input stands for `quantise`d memberships, and the result is on their [0, 1] scale.
-    """
+    """The float32 mean of |x - y| for each row x of `a` and y of `b` (or `a`)."""
     left = np.ascontiguousarray(a, np.float32)
     right = left if b is None else np.ascontiguousarray(b, np.float32)
     sums = np.empty((len(left), len(right)), np.float32)
@@ -43,7 +31,7 @@ def mean_absolute_difference(a: np.ndarray, b: np.ndarray | None = None) -> np.n
         lambda rows: _fill_rows(left, right, rows.start, rows.stop, b is None, sums),
         blocks(len(left), BLOCK),
     )
-    return np.divide(sums, a.shape[1] * (LEVELS if a.dtype == np.uint8 else 1), out=sums)
+    return np.divide(sums, a.shape[1], out=sums)
 
 
 @kernel(fastmath=True)

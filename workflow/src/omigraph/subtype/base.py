@@ -1,7 +1,6 @@
 """The base of every subtyping method."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -43,13 +42,14 @@ class Subtyper(MultiViewEstimator):
     )
 
     def _cluster(self, views: Sequence[Prepared], seed: int) -> Clustering:
-        """Partition the samples of `usable` views, into `n_clusters` if that is set."""
+        """Partition the samples of the views of a `Fit`, into `n_clusters` if that is set."""
         raise NotImplementedError
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Cluster a `Dataset`, or whatever makes one. `y` is never read."""
         with self._fitting(X) as (data, views):
-            found = self.cluster(views)
+            fit = self.start(views)
+            found = fit.clustering
         used = np.isin(data.ids, found.samples)
         rows, index = np.searchsorted(found.samples, data.ids[used]), data.samples.index[used]
         labels = pd.Series(found.labels[rows], data.ids[used], name="cluster")
@@ -63,7 +63,11 @@ class Subtyper(MultiViewEstimator):
         if found.memberships is not None:
             clusters = pd.RangeIndex(found.k, name="cluster") + self._first
             self.memberships_ = pd.DataFrame(found.memberships[rows], index, clusters)
+        self._keep(fit, rows, index)
         return self
+
+    def _keep(self, fit: "Fit", rows: np.ndarray, index: pd.Index) -> None:
+        """Set further attributes. The clustering's `rows` are the user's samples in `index`."""
 
     def fit_predict(self, X: Any, y: None = None) -> pd.Series | np.ndarray:
         """`labels_`, after `fit`."""
@@ -85,15 +89,10 @@ class Subtyper(MultiViewEstimator):
 
     def cluster(self, views: Sequence[Prepared]) -> Clustering:
         """The clusters of views that are prepared already."""
-        usable, originals = self.usable(views)
-        return self.partition(usable).with_copies(originals)
+        return self.start(views).clustering
 
-    def usable(self, views: Sequence[Prepared]) -> tuple[list[Prepared], pd.Series]:
-        """The views that have a say, by name, cut to the samples and features that it uses.
-
-        Duplicates would make clusters of their own, so one of each set stays; the Series names it
-        for every sample. Resamples and single views start from here, as these steps are slow.
-        """
+    def start(self, views: Sequence[Prepared]) -> "Fit":
+        """The views that have a say, by name, cut to the samples and features that it uses."""
         views = sorted((view for view in views if view.weight != 0), key=lambda view: view.name)
         if not views:
             raise InputError("Every view has `weight: 0`, so none is left to make subtypes from.")
@@ -107,15 +106,15 @@ class Subtyper(MultiViewEstimator):
         views = [view for view in kept if len(view.samples)]
         if self.gini_filter:
             views = [gini_filter(view, self._seed()) for view in views]
-        return views, originals
+        return Fit(self._with(random_state=self._seed()), views, originals)
 
-    def partition(self, usable: Sequence[Prepared]) -> Clustering:
-        """Clusters 1..k, largest first, of `usable` views or a part of them."""
-        return self._cluster(usable, self._seed()).numbered()
+    def partition(self, views: Sequence[Prepared]) -> Clustering:
+        """Clusters 1..k, largest first, of the views of a `Fit`, or a part of them."""
+        return self._cluster(views, self._seed()).numbered()
 
-    def cut_into(self, k: int | None) -> Self:
-        """The same method, for another number of clusters."""
-        return copy(self).set_params(n_clusters=k)
+    def _with(self, **changed: Any) -> Self:
+        """The same method, unfitted, with some other parameters."""
+        return type(self)(**self.get_params(deep=False) | changed)
 
     def _candidates(self, samples: int) -> range:
         """The k that it may choose from: each leaves two samples per cluster on average."""
@@ -134,6 +133,24 @@ class Subtyper(MultiViewEstimator):
                 f"{name} cannot make {k} clusters of {samples} {which}. Set subtype.k "
                 f"(n_clusters in Python) between 2 and {samples}, or let it be chosen."
             )
+
+
+@dataclass
+class Fit:
+    """A method, and its `views` of a cohort. Resamples and single views start from here.
+
+    Duplicates would make clusters of their own, so the views hold one of each set, which
+    `originals` names for every sample.
+    """
+
+    method: Subtyper
+    views: list[Prepared]
+    originals: pd.Series
+
+    @cached_property
+    def clustering(self) -> Clustering:
+        """The clusters of every sample."""
+        return self.method.partition(self.views).with_copies(self.originals)
 
 
 @dataclass

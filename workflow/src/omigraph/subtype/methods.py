@@ -53,9 +53,9 @@ _PUBLISHED, _BASELINES = "omigraph.subtype.published", "omigraph.subtype.baselin
 METHODS = {
     "fhclust": Entry(
         "omigraph.subtype.fhclust.estimator", "FHClust", "FH-Clust",
-        "omigraph's own method, which keeps only the outline of the published one: a fuzzy "
-        "neighbour graph per view, and fuzzy c-means on the eigenvectors of their average",
-        _FHCLUST, dense=False,
+        "omigraph's own method, which keeps only the outline of the published one: a tree that "
+        "splits at tested gaps, and elsewhere by fuzzy c-means on the views' neighbour graphs",
+        _FHCLUST, ("null_draws",), dense=False, tree=True,
     ),
     "fhclust_paper": Entry(
         f"{_PUBLISHED}.paper", "FHClustPaper", "FH-Clust as published",

@@ -32,7 +32,11 @@ class SubtypeSettings:
         "Names for the first method's clusters, by number, such as `{1: Luminal, 2: Basal}`. They "
         "appear in every table, figure and saved model, and a change refits nothing.",
     )
-    max_k: int = setting(15, "The largest number of subtypes that a method may choose.", minimum=2)
+    max_k: int = setting(
+        15,
+        "The largest number of subtypes that a method may choose, and the tree's finest level.",
+        minimum=2,
+    )
     resamples: int | None = setting(
         None,
         "How often a method is run again on 80% of the samples, to measure stability; 0 for never. "
@@ -44,7 +48,7 @@ class SubtypeSettings:
     )
     null_draws: int = setting(
         199,
-        "How many datasets without clusters are drawn, to test whether there are clusters.",
+        "For `fhclust`, how many uniform samples calibrate the test for a gap between groups.",
         minimum=99,
     )
     gini_filter: tuple[str, ...] = setting(

@@ -1,7 +1,6 @@
 """Do the clusters come back when a fifth of the samples is left out? (After Hennig 2007.)"""
 
-from collections.abc import Sequence
-from copy import copy
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,11 +8,12 @@ import pandas as pd
 
 from omigraph.core.parallel import progress
 from omigraph.core.randomness import generator
-from omigraph.preprocessing.prepared import Prepared, all_samples
+from omigraph.preprocessing.prepared import all_samples
 from omigraph.subtype.agreement import adjusted_rand, contingency
-from omigraph.subtype.base import FEWEST_SAMPLES, Subtyper
+from omigraph.subtype.base import FEWEST_SAMPLES, Fit, Subtyper
 from omigraph.subtype.settings import RESAMPLES
 from omigraph.subtype.tables import clusters_table
+from omigraph.subtype.tree_tables import tree_tables
 
 PARTS = 5
 RECOVERED = 0.75
@@ -25,14 +25,14 @@ def cluster_stability(
     """How well a method's clusters of `data` come back in `resamples` subsamples of 80%.
 
     The tables are the workflow's: `stability` by cluster, `stability_samples`, and `run`, whose
-    `stability` is the mean adjusted Rand index with the whole cohort's clusters.
+    `stability` is the mean adjusted Rand index with the whole cohort's clusters. `FHClust` adds
+    the tables of its tree, such as `level_stability`.
     """
-    model = copy(model)
-    with model._fitting(data) as (_, views):
-        usable, originals = model.usable(views)
-        whole = model.partition(usable).with_copies(originals)
-        again = resample(model, usable, originals, resamples)
-    return stability_tables(clusters_table(whole), pd.DataFrame({"k": [whole.k]}), again)
+    with model._with()._fitting(data) as (_, views):
+        fit = model.start(views)
+        whole, again = fit.clustering, resample(fit, range(resamples))
+    tables = stability_tables(clusters_table(whole), pd.DataFrame({"k": [whole.k]}), again)
+    return tables | (tree_tables(whole, again) if whole.hierarchy else {})
 
 
 def kept_rows(samples: int, number: int, seed: int) -> np.ndarray:
@@ -41,23 +41,23 @@ def kept_rows(samples: int, number: int, seed: int) -> np.ndarray:
     return np.flatnonzero(parts != number % PARTS)
 
 
-def resample(
-    model: Subtyper, usable: Sequence[Prepared], originals: pd.Series, count: int
-) -> list[np.ndarray]:
-    """Each resample's clusters, 0 for a sample left out. An unset k is chosen anew.
+def resample(fit: Fit, numbers: Iterable[int]) -> list[np.ndarray]:
+    """For each resample, columns of its clusters and of any levels, with 0 for a sample left out.
 
-    A resample that is too small to cluster is absent.
+    An unset k is chosen anew. A resample that is too small to cluster is absent.
     """
-    samples, seed = all_samples(usable), model._seed()
-    draws = [kept_rows(len(samples), number, seed) for number in range(count)]
+    samples, method = all_samples(fit.views), fit.method
+    draws = [kept_rows(len(samples), number, method._seed()) for number in numbers]
 
     def labels(rows: np.ndarray) -> np.ndarray:
-        cut = (view.only(samples[rows]) for view in usable)
-        found = np.zeros(len(samples), np.int32)
-        found[rows] = model.partition([view for view in cut if len(view.samples)]).labels
-        return found[samples.searchsorted(originals.to_numpy(str))]
+        cut = (view.only(samples[rows]) for view in fit.views)
+        again = method.partition([view for view in cut if len(view.samples)])
+        columns = np.column_stack([again.labels, again.levels()])
+        found = np.zeros((len(samples), columns.shape[1]), np.int32)
+        found[rows] = columns
+        return found[samples.searchsorted(fit.originals.to_numpy(str))]
 
-    large = [rows for rows in draws if len(rows) >= max(FEWEST_SAMPLES, model.n_clusters or 0)]
+    large = [rows for rows in draws if len(rows) >= max(FEWEST_SAMPLES, method.n_clusters or 0)]
     return list(progress(map(labels, large), len(large), "resamples"))
 
 
@@ -65,7 +65,7 @@ def stability_tables(
     clusters: pd.DataFrame, summary: pd.DataFrame, resamples: Sequence[np.ndarray]
 ) -> dict[str, pd.DataFrame]:
     """Stability per cluster and per sample, and the run's `summary` with the overall figures."""
-    labels = clusters["cluster"].to_numpy()
+    labels, resamples = clusters["cluster"].to_numpy(), [again[:, 0] for again in resamples]
     overlaps = pd.DataFrame(index=range(len(resamples)), columns=np.unique(labels), dtype=float)
     stayed, drawn = np.zeros((2, len(labels)), int)
     agreements = []

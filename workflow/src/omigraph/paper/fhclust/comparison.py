@@ -29,7 +29,7 @@ def compare(
     Every method runs at its defaults, on the patients who have every view. The published forms of
     FH-Clust see only the features that pass the Gini filter.
     """
-    views, _ = SubtypeSettings().subtyper(PUBLISHED[0]).usable(views)
+    views = SubtypeSettings().subtyper(PUBLISHED[0]).start(views).views
     filtered = [gini_filter(view, seed) for view in views]
     rows = []
     for method in progress(methods, len(methods), "methods"):

@@ -1,1 +1,1 @@
-"""The default FH-Clust: memberships, a fuzzy relation per view, consensus and dendrogram."""
+"""The default FH-Clust: a tested, fuzzy hierarchy of subtypes."""

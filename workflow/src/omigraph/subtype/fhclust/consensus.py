@@ -1,98 +1,82 @@
-"""The views' relations as one, and the samples' places along its slowest modes."""
+"""A fuzzy neighbour relation per view, their consensus, and its eigenvectors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
 from scipy.special import expit
 
-from omigraph.core.parallel import blocks, matmul, thread_map
-from omigraph.graphs.spectral import spectrum, unit_rows
-from omigraph.subtype.fhclust.memberships import BLOCK
-from omigraph.subtype.fhclust.relation import Relation, landmarks
+from omigraph.core.linalg import leading_eigenpairs
+from omigraph.graphs.distances import squared_euclidean
+from omigraph.graphs.spectral import unit_rows
+from omigraph.subtype.fhclust.scores import Scores
 
-FADE = 0.08
-TRUST = 2  # A landmark weighs as its share of the views, to this power.
-RIDGE = 1.0
+EIGENVECTORS = 20
+CORE, LEAST_REACH = 4, 10
+FADE = 0.1
 
 
 @dataclass(frozen=True)
-class Consensus:
-    """`relation` is symmetric, among the `samples` at the positions `marks`.
+class Embedding:
+    """A relation's leading eigenvalues but the trivial one, and its eigenvectors as columns."""
 
-    `values` are its leading eigenvalues, descending, and `modes` has a row for every sample.
-    """
-
-    samples: np.ndarray
-    marks: np.ndarray
-    relation: np.ndarray
     values: np.ndarray
-    modes: np.ndarray
+    vectors: np.ndarray
+
+    @classmethod
+    def of(cls, relation: np.ndarray) -> "Embedding":
+        """From a symmetric relation, normalised by its degrees."""
+        roots = np.sqrt(relation.sum(axis=1, keepdims=True) + 1e-9)
+        trivial = roots / np.linalg.norm(roots)
+        normalised = relation / roots / roots.T - trivial * trivial.T
+        values, vectors = leading_eigenpairs(normalised, EIGENVECTORS)
+        return cls(np.maximum(values, 1e-6), vectors / roots)
 
     def points(self, k: int | None = None) -> np.ndarray:
-        """Unit-length coordinates: for k clusters, or else with each mode at its own strength.
+        """Unit-length coordinates: for k clusters, or with each eigenvector at its own strength.
 
-        Modes fade out around the k-th. A sharp end would let two of nearly equal strength swap
-        places, and the clusters with them, whenever a few samples change.
+        Eigenvectors fade out around the k-th. A sharp end would let two of nearly equal strength
+        swap places, and the clusters with them, whenever a few samples change.
         """
-        if k is None:
-            return unit_rows(self.modes * np.maximum(self.values, 0))
-        edge = self.values[k - 1 : k + 1].mean()
-        return unit_rows(self.modes * expit((self.values - edge) / FADE))
+        strengths = self.values / self.values[0]
+        if k is not None:
+            strengths = expit((strengths - strengths[:k][-2:].mean()) / FADE)
+        return unit_rows(self.vectors * strengths)
 
 
-def consensus(relations: Sequence[Relation], count: int) -> Consensus:
-    """Average each pair's grades over the views that it shares, and keep `count` modes.
+def profiles(view: Scores) -> np.ndarray:
+    """The present samples, with noise components faded and each sample's amplitude damped."""
+    values = view.values[view.present]
+    ratios = np.minimum(view.edge / (values.var(axis=0) + 1e-12), 1e3)
+    values = values / np.sqrt(1 + ratios**4)
+    squares = np.einsum("ij,ij->i", values, values)[:, None]
+    # With few features the amplitude is signal too.
+    cushion = np.median(squares) * (0.3 + 10 / values.shape[1] ** 2) + 1e-12
+    return values / np.sqrt(squares + cushion)
 
-    The landmarks with the most views shape the modes. Every other sample is placed by what its
-    grades predict in each view that it has.
+
+def relation(view: Scores, reach: float) -> np.ndarray:
+    """Among the present samples, how far each counts another as a neighbour; symmetric, mean 1.
+
+    A membership is 1 for the CORE nearest, and falls to 0 at the `reach`. The flat top keeps a
+    few twins from belonging only with each other.
     """
-    samples = np.unique(np.concatenate([relation.samples for relation in relations]))
-    marks = landmarks(samples)
-    present = np.column_stack([np.isin(samples, relation.samples) for relation in relations])
-    views = present.sum(axis=1)
-    trust = ((views[marks] / views[marks].max()) ** TRUST).astype(np.float32)
-    among = _average(relations, samples[marks], present[marks].astype(np.float32))
-    weighted = among * trust * trust[:, None]
-    values, vectors = spectrum(weighted, count)
-    known = vectors / np.sqrt(weighted.mean(axis=1, keepdims=True) + 1e-12)
-    modes = np.zeros((len(samples), len(values)), np.float32)
-    if (trust == 1).sum() < len(samples):
-        for relation, has in zip(relations, present.T, strict=True):
-            rows = np.searchsorted(relation.samples, samples[marks[has[marks]]])
-            modes[has] += _predicted(relation.grades, rows, known[has[marks]], trust[has[marks]])
-        modes /= views[:, None]
-    modes[marks[trust == 1]] = known[trust == 1]
-    return Consensus(samples, marks, among, values, modes)
+    distances = np.sqrt(squared_euclidean(profiles(view)))
+    n = len(distances)
+    np.fill_diagonal(distances, np.inf)
+    edge = min(max(int(reach * n), min(LEAST_REACH, n // 2)), n - 2)
+    ordered = np.sort(distances, axis=1)
+    near, far = ordered[:, [min(CORE - 1, edge // 3)]], ordered[:, [edge]] + np.float32(1e-5)
+    memberships = np.clip((far - distances) / (far - near), 0, 1)
+    memberships /= 2 * memberships.mean(axis=1, keepdims=True)
+    return memberships + memberships.T
 
 
-def _average(relations: Sequence[Relation], ids: np.ndarray, present: np.ndarray) -> np.ndarray:
-    """The symmetric relation among the samples `ids`, of mean about 1."""
-    total = np.zeros((len(ids), len(ids)), np.float32)
-    for relation, has in zip(relations, present.T > 0, strict=True):
-        own = relation.samples[landmarks(relation.samples)]
-        grades = relation.grades[np.isin(relation.samples, ids)]
-        # Every sample gives the same mean grade, in a dense region or a sparse one.
-        scale = np.maximum(grades.mean(axis=1, dtype=np.float32, keepdims=True), 1e-6)
-        total[... if has.all() else np.ix_(has, has)] += grades[:, np.isin(own, ids)] * (
-            relation.weight / scale
-        )
-    shared = present * np.array([r.weight for r in relations], np.float32) @ present.T
-    return np.where(shared > 0, (total + total.T) / np.maximum(2 * shared, 1e-6), 1)
-
-
-def _predicted(
-    grades: np.ndarray, rows: np.ndarray, modes: np.ndarray, trust: np.ndarray
-) -> np.ndarray:
-    """Every sample's modes, by ridge regression on the grades of the `rows` that have them."""
-    if not len(rows):
-        return np.zeros((len(grades), modes.shape[1]), np.float32)
-    known = grades[rows].astype(np.float32)
-    centre, usual = (np.average(part, axis=0, weights=trust) for part in (known, modes))
-    known -= centre
-    products = matmul(known, known.T)
-    products[np.diag_indices(len(rows))] += (RIDGE * products.diagonal().mean() + 1) / trust
-    effects = known.T @ cho_solve(cho_factor(products), modes - usual)
-    parts = thread_map(lambda block: (grades[block] - centre) @ effects, blocks(len(grades), BLOCK))
-    return np.concatenate(parts) + usual
+def consensus(views: Sequence[Scores], relations: Sequence[np.ndarray], n: int) -> np.ndarray:
+    """Each pair's weighted mean over the views that it shares, where one it lacks counts as 1."""
+    total = sum(view.weight for view in views)
+    fused = np.ones((n, n), np.float32)
+    for view, own in zip(views, relations, strict=True):
+        pairs = ... if view.present.all() else np.ix_(view.present, view.present)
+        fused[pairs] += (own - 1) * (view.weight / total)
+    return fused

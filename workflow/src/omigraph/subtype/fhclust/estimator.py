@@ -1,100 +1,115 @@
 """The `FHClust` subtyper."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import KW_ONLY
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
-from omigraph.core.errors import InputError
-from omigraph.core.randomness import generator
-from omigraph.preprocessing.prepared import Prepared
-from omigraph.subtype.base import Subtyper
+from omigraph.core.parallel import threads
+from omigraph.core.settings import setting
+from omigraph.preprocessing.prepared import Prepared, all_samples
+from omigraph.subtype.base import Fit, Subtyper
 from omigraph.subtype.clustering import Clustering, Picture
-from omigraph.subtype.fhclust.consensus import Consensus, consensus
-from omigraph.subtype.fhclust.number import FINER, choose, separation
-from omigraph.subtype.fhclust.partition import crisp_partitions, filled, fuzzy_centres, grades
-from omigraph.subtype.fhclust.relation import LANDMARKS, Relation, view_relation
-from omigraph.subtype.picture import cut, shown_rows
-
-FEWEST, SMALLEST_SHARE = 5, 0.02
-SPARE_MODES = 5
+from omigraph.subtype.fhclust.growth import Growth
+from omigraph.subtype.fhclust.level import reason, without_details
+from omigraph.subtype.fhclust.neighbourhood import Neighbourhood
+from omigraph.subtype.fhclust.parameters import TreeParameters
+from omigraph.subtype.fhclust.partition import peaked
+from omigraph.subtype.fhclust.scores import view_scores
+from omigraph.subtype.hierarchy import Hierarchy
+from omigraph.subtype.picture import shown_rows
+from omigraph.subtype.settings import RESAMPLES, SubtypeSettings
+from omigraph.subtype.stability import resample
+from omigraph.subtype.tree_tables import levels_table, tree_table
 
 
 class FHClust(Subtyper):
-    """The default FH-Clust: a fuzzy relation per view, their consensus, and its dendrogram.
+    """A tested, fuzzy hierarchy of subtypes, for every sample that has at least one view.
 
-    The published closure is single linkage, which cuts off outliers. Here the dendrogram is Ward's,
-    along the slowest modes of the consensus, and fuzzy c-means settles its cut.
+    Each node gets a fuzzy neighbour graph per view. It splits where a test finds a gap
+    (`distinct`), and otherwise by fuzzy c-means on the eigenvectors of the graphs' consensus
+    (`graded`). `labels_` is one level of that tree. The outline is that of Ciaramella, Nardone and
+    Staiano (2020); `FHClustPaper` is their method.
+
+    Attributes
+    ----------
+    levels_ : DataFrame by sample, with a column per level, as in levels.tsv.
+    tree_ : DataFrame, as in tree.tsv. Its first use runs the resamples behind `stability`.
+    n_distinct_ : The number of groups with a gap between them; 1 on a continuum.
+
+    Examples
+    --------
+    >>> from omigraph.simulate import cohort
+    >>> model = FHClust().fit(cohort(subtypes=4).views)
+    >>> model.n_clusters_, model.n_distinct_
+    (4, 4)
     """
 
     _partial = True
 
+    _: KW_ONLY
+    n_resamples: int = setting(RESAMPLES, "Subsamples behind the stability in `tree_`.", minimum=0)
+    null_draws: int = setting(
+        SubtypeSettings.null_draws, "Uniform samples that calibrate the gap test.", minimum=99
+    )
+    parameters: TreeParameters = setting(TreeParameters(), "How the tree is grown.")
+
     def _cluster(self, views: Sequence[Prepared], seed: int) -> Clustering:
-        return cluster_relations(
-            [view_relation(view) for view in views], self.n_clusters, self.max_clusters, seed
+        samples, given = all_samples(views), self.n_clusters
+        # Landmarks go by a hash of the id, so that a subsample keeps most of them.
+        hashes = pd.util.hash_array(samples.astype(object))
+        landmarks = np.sort(np.argsort(hashes)[: max(self.parameters.n_landmarks, given or 0)])
+        scores = [view_scores(v, samples, landmarks, self.parameters.n_components) for v in views]
+        growth, most = Growth(scores, landmarks, self.parameters, seed), self.max_clusters
+        growth.split_at_gaps(max(most, given or 0), self.null_draws)
+        growth.add_graded(most)
+        chosen = max(growth.k, 2)
+        growth.refine(max(most, given or 0), given or 2)
+        tree = growth.hierarchy()
+        gains = [split.gain for split in tree.splits]
+        if chosen == tree.n_distinct:
+            chosen = without_details(gains[: chosen - 1], self.parameters)
+        nodes, labels = np.unique(tree.level(given or chosen), return_inverse=True)
+        return Clustering(
+            samples,
+            labels,
+            dict(zip(tree.ks, np.cumsum(gains).tolist(), strict=True)),
+            "share of the signal explained",
+            peaked(tree.memberships[:, nodes - 1], labels),
+            _picture(growth.seen(np.arange(len(samples))), tree, labels),
+            "" if given else reason(chosen, tree.n_distinct, most),
+            tree,
+            {view.name: view.weight for view in scores},
         )
 
+    def _keep(self, fit: Fit, rows: np.ndarray, index: pd.Index) -> None:
+        assert fit.clustering.hierarchy
+        self.n_distinct_ = fit.clustering.hierarchy.n_distinct
+        self.levels_ = levels_table(fit.clustering).iloc[rows, 1:].set_axis(index) - 1 + self._first
+        self._fit = fit
+        vars(self).pop("tree_", None)
 
-def cluster_relations(
-    relations: Sequence[Relation], k: int | None, max_k: int, seed: int
-) -> Clustering:
-    """The same, from the views' relations."""
-    if k and k > LANDMARKS:
-        raise InputError(f"fhclust makes at most {LANDMARKS:,} clusters. Lower subtype.k.")
-    fused = consensus(relations, max(max_k, 15, k or 0) + SPARE_MODES)
-    n, marks = len(fused.samples), fused.marks
-    tree = linkage(fused.points()[marks], "ward")
-    least = max(min(FEWEST, n // 3), math.ceil(SMALLEST_SHARE * n))
-    ks = range(2, max(2, min(max_k, min(len(marks), 2 * n // least) // 2)) + 1)
-    separations = _separations(fused, tree, ks, least, seed)
-
-    def partition(k: int) -> np.ndarray:
-        points = fused.points(k)
-        means = fuzzy_centres(points[marks], cut(tree, k), generator(seed, "partition", k))
-        return grades(points, means)
-
-    if k:
-        memberships, reason = filled(partition(k), 1), ""
-    else:
-        most, reason = choose(separations, fused.values, ks)
-        for k in range(most, 1, -1):
-            memberships = partition(k)
-            if np.bincount(memberships.argmax(axis=1), minlength=k).min() >= least:
-                break
-            reason = f"More clusters would leave one with fewer than {least:,} samples."
-        memberships = filled(memberships, least)
-    labels = memberships.argmax(axis=1)
-    criterion = {k: separations[k] for k in ks}
-    picture = _picture(fused, labels[marks])
-    return Clustering(fused.samples, labels, criterion, "separation", memberships, picture, reason)
+    @cached_property
+    def tree_(self) -> pd.DataFrame:
+        self._require_fitted()
+        fit = self._fit
+        with threads(self.n_jobs):
+            tree = tree_table(fit.clustering, resample(fit, range(self.n_resamples)))
+        return tree.assign(cluster=tree["cluster"] - 1 + self._first)
 
 
-def _separations(
-    fused: Consensus, tree: np.ndarray, ks: range, least: int, seed: int
-) -> dict[int, float]:
-    """How far apart the landmarks' clusters are at each k; 0 if one of them is too small."""
-    common = fused.points()[fused.marks]
-
-    def at(k: int) -> float:
-        rng = generator(seed, "separation", k)
-        labels = crisp_partitions(fused.points(k)[fused.marks], cut(tree, k), rng, 2)[0]
-        large = np.bincount(labels).min() * len(fused.samples) >= least * len(labels)
-        return separation(common, labels) if large else 0.0
-
-    return {k: at(k) for k in range(2, min(ks.stop + FINER, len(common)))}
-
-
-def _picture(fused: Consensus, labels: np.ndarray) -> Picture:
-    """Average linkage in which clusters join each other only once each is whole."""
-    shown = shown_rows(labels)
-    distances = pdist(fused.points()[fused.marks[shown]])
-    across = pdist(labels[shown, None]) > 0
-    heights = linkage(np.where(across, 4, distances), "average")[:, 2]
-    whole = heights[heights < 3].max(initial=0) + 1e-6
-    tree = linkage(np.where(across, np.maximum(distances, whole), distances), "average")
-    similarity = fused.relation[np.ix_(shown, shown)]
-    similarity = similarity / (similarity.max() or 1)
+def _picture(root: Neighbourhood, tree: Hierarchy, labels: np.ndarray) -> Picture:
+    """The consensus of some landmarks; the tree, continued within its leaves by average linkage."""
+    shown = shown_rows(labels[root.rows])
+    rows = root.rows[shown]
+    levels = np.column_stack([tree.level(k)[rows] for k in tree.ks])
+    apart = pdist(levels, "hamming")
+    distances = np.where(apart > 0, 1 + apart, pdist(root.embedding.points()[shown]) / 2)
+    similarity = root.relation[np.ix_(shown, shown)]
+    similarity = (similarity / similarity.max()).clip(0)
     np.fill_diagonal(similarity, 1)
-    return Picture(fused.marks[shown], similarity, tree)
+    return Picture(rows, similarity, linkage(distances, "average"))

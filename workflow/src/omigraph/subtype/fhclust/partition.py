@@ -1,59 +1,63 @@
-"""Fuzzy c-means (Bezdek 1981) with exponent 3/2, started from a cut of the dendrogram."""
+"""Fuzzy c-means (Bezdek 1981) with exponent 3/2, and sums of squares between groups."""
 
 import numpy as np
-
-from omigraph.subtype.lloyd import centres, indicators, kmeans, lloyd
 
 STARTS = 6
 MAX_ROUNDS = 60
 
 
-def crisp_partitions(
-    points: np.ndarray, branches: np.ndarray, rng: np.random.Generator, others: int
-) -> list[np.ndarray]:
-    """The dendrogram's `branches` and other starts, each settled by k-means; tightest first."""
-    k = int(branches.max()) + 1
-    settled = [lloyd(points, branches), *(kmeans(points, k, rng, 1) for _ in range(others))]
-    return [labels for labels, _ in sorted(settled, key=lambda result: result[1])]
+def indicators(labels: np.ndarray, k: int | None = None) -> np.ndarray:
+    """A float32 column of 0 and 1 for each of the labels 0..k-1."""
+    return (labels[:, None] == np.arange(k or labels.max() + 1)).astype(np.float32)
 
 
-def fuzzy_centres(points: np.ndarray, branches: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """The centres of the tightest fuzzy partition."""
-    starts = crisp_partitions(points, branches, rng, STARTS)
-    fits = (_c_means(points, centres(points, labels)) for labels in starts)
-    return min(fits, key=lambda fit: fit[1])[0]
+def centres(points: np.ndarray, labels: np.ndarray, k: int | None = None) -> np.ndarray:
+    """The mean point of each of the labels 0..k-1."""
+    members = indicators(labels, k)
+    return members.T @ points / np.maximum(members.sum(axis=0), 1)[:, None]
 
 
-def grades(points: np.ndarray, means: np.ndarray) -> np.ndarray:
-    """Each unit-length point's memberships, which sum to 1."""
-    closeness = _squares(points, means) ** -2
-    return closeness / closeness.sum(axis=1, keepdims=True)
+def between(points: np.ndarray, labels: np.ndarray) -> float:
+    """The sum of squares between the groups."""
+    if not len(points):
+        return 0.0
+    offsets = centres(points, labels) - points.mean(axis=0)
+    return float(np.bincount(labels) @ np.square(offsets).sum(axis=1))
 
 
-def filled(memberships: np.ndarray, least: int) -> np.ndarray:
-    """Memberships under which each cluster is the first choice of `least` samples or more.
-
-    A cluster that is short takes the samples that belong to it most, from those that can spare any.
-    """
-    memberships, k = memberships.copy(), memberships.shape[1]
-    labels = memberships.argmax(axis=1)
-    while (sizes := np.bincount(labels, minlength=k)).min() < least:
-        short = sizes.argmin()
-        taken = np.where(sizes[labels] > least, memberships[:, short], -1).argmax()
-        labels[taken] = short
-        memberships[taken] = (memberships[taken] + 1.01 * indicators(labels[[taken]], k)[0]) / 2.01
-    return memberships
+def memberships(squares: np.ndarray) -> np.ndarray:
+    """From squared distances to the centres, which lie along the last axis."""
+    closeness = np.square((squares.min(axis=-1, keepdims=True) + 1e-6) / (squares + 1e-6))
+    return closeness / closeness.sum(axis=-1, keepdims=True)
 
 
-def _squares(points: np.ndarray, means: np.ndarray) -> np.ndarray:
-    return np.maximum(1 + (means * means).sum(axis=1) - points @ (2 * means.T), 1e-6)
+def peaked(memberships: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each row, moved towards its label just so far that the label has the largest membership."""
+    own = indicators(labels, memberships.shape[1])
+    lead = (memberships * own).sum(axis=1) - (memberships * (1 - own)).max(axis=1)
+    added = np.maximum(1e-3 - lead, 0)[:, None]
+    return (memberships + added * own) / (1 + added)
 
 
-def _c_means(points: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, float]:
+def c_means(points: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Each point's first choice in the tightest of STARTS fuzzy partitions, run side by side."""
+    means = points[[_seeds(points, k, rng) for _ in range(STARTS)]]
+    norms = np.einsum("ij,ij->i", points, points)[:, None]
     for _ in range(MAX_ROUNDS):
-        weights = grades(points, means)
+        squares = norms + np.square(means).sum(axis=2)[:, None] - 2 * points @ means.mT
+        weights = memberships(np.maximum(squares, 0))
         weights *= np.sqrt(weights)
-        means, previous = weights.T @ points / weights.sum(axis=0)[:, None], means
-        if np.abs(means - previous).max() < 1e-3:
+        means, previous = weights.mT @ points / weights.sum(axis=1)[..., None], means
+        if np.abs(means - previous).max() < 2e-3:
             break
-    return means, float((weights * _squares(points, means)).sum())
+    return squares[(weights * squares).sum(axis=(1, 2)).argmin()].argmin(axis=1)
+
+
+def _seeds(points: np.ndarray, k: int, rng: np.random.Generator) -> list[int]:
+    """As in k-means++: each is drawn by its squared distance from those before."""
+    chosen, nearest = [], np.full(len(points), 4.0)
+    for draw in rng.random(k):
+        total = np.cumsum(nearest)
+        chosen.append(int(total.searchsorted(draw * total[-1])))
+        nearest = np.minimum(nearest, np.square(points - points[chosen[-1]]).sum(axis=1))
+    return chosen
