@@ -131,14 +131,14 @@ def test_alterations_equal_a_plain_count():
     assert (drawn["cna: g0001"] == "deep loss").sum() == (copies["g0001"] == -2).sum()
 
 
-def test_log_ratios_of_copy_number_are_called_by_thresholds():
-    ratios = 0.5 * noise(3)
-    view = View("seg", IDS, ratios.columns.to_numpy(str), ratios.to_numpy(), measures="copy_number")
-    totals = described([view])["mutations"].groupby("alteration")["altered"].sum()
-    assert totals.to_dict() == {
-        "gain": (ratios > 0.3).sum().sum(),
-        "loss": (ratios < -0.3).sum().sum(),
-    }
+@pytest.mark.parametrize("scale", ["log2 ratios", "copies"])
+def test_other_scales_of_copy_number_are_called_by_thresholds(scale):
+    copies = np.random.default_rng(0).choice(6, (120, 3), p=[0.05, 0.15, 0.5, 0.2, 0.05, 0.05])
+    values = 1.0 * copies if scale == "copies" else np.log2((copies + 0.2) / 2.2)
+    tables = described([View("seg", IDS, np.array([*"abc"]), values, measures="copy_number")])
+    totals = tables["mutations"].groupby("alteration")["altered"].sum()
+    assert totals.to_dict() == {"gain": np.sum(copies > 2), "loss": np.sum(copies < 2)}
+    assert list(tables["oncoprint"]["seg: a"] == "deep loss") == list(copies[:, 0] == 0)
 
 
 def test_snps_get_the_trend_test_and_linked_ones_share_a_clump():

@@ -26,6 +26,7 @@ def confounding(
 
     A flag needs both a strong association and a permutation p below SURE.
     """
+    views = [view for view in views if view.weight != 0] or views
     present = np.column_stack([np.isin(clusters.index.to_numpy(str), v.samples) for v in views])
     pattern = np.unique(present, axis=0, return_inverse=True)[1]
     candidates = [(variables[name], kind) for name, kind in kinds.items()]

@@ -76,7 +76,9 @@ def _clinical(enrichment: pd.DataFrame) -> pd.Series:
         f"{'higher' if row['residual'] > 0 else 'lower'} {row['variable']} "
         f"(median {row['median']:.4g})"
         if pd.isna(row["level"])
-        else "{variable} {level} in {count:,} of {samples:,} ({share:.0%})".format(**row)
+        else "{variable} {level} in {count:,} of {samples:,} ({})".format(
+            percent(row["share"]), **row
+        )
         for row in rows.to_dict("records")
     ]
     return _listed(rows.assign(words=words), "{words}", LISTED)

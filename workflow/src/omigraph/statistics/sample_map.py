@@ -25,11 +25,12 @@ def view_scores(views: Sequence[Prepared], axes: int) -> np.ndarray:
 
 
 def sample_map(views: Sequence[Prepared]) -> pd.DataFrame:
-    """`x` and `y`, and their shares of the variance.
+    """`x` and `y`, and their shares of the variance. Views of weight 0 have no say.
 
     A view that a sample lacks is filled in from the components by expectation-maximisation. Zeros
     would pull such samples to the centre, where they would look like a group.
     """
+    views = [view for view in views if view.weight != 0] or views
     samples = all_samples(views)
     joined = view_scores(views, _AXES_PER_VIEW)
     gaps = np.isnan(joined)

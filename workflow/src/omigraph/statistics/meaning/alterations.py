@@ -7,7 +7,8 @@ from omigraph.statistics.exact import fisher, odds_ratio
 from omigraph.statistics.meaning.measured import Measured
 
 FEWEST_ALTERED = 3  # Rarer ones are counted, but not tested: they would only dilute the FDR.
-GAINED, AMPLIFIED = 0.3, 1.0  # Log2 ratios; losses mirror them.
+# Where deep loss, loss, no change, gain and amplification meet, on each scale of copy number.
+GRADES, LOG_RATIOS, COPIES = (-1.5, -0.5, 0.5, 1.5), (-1, -0.3, 0.3, 1), (0.5, 1.5, 2.5, 4)
 DRAWN = {"mutations": 20, "copy_number": 10}
 BURDEN, UNALTERED = "(burden)", "none"  # In the oncoprint: a column per view, and a call.
 COLUMNS = {
@@ -17,7 +18,7 @@ COLUMNS = {
     ],
     "burden": ["view", "cluster", "samples", "median", "q1", "q3", "p", "q", "descriptive"],
 }  # fmt: skip
-_GRADES = {-2: "deep loss", -1: "loss", 1: "gain", 2: "amplification"}
+_WORDS = {-2: "deep loss", -1: "loss", 1: "gain", 2: "amplification"}
 _TELLING = 0.001
 _SAME_EVENT = 0.8  # Neighbouring genes that correlate this well are drawn once.
 
@@ -64,17 +65,23 @@ def _graded(view: Measured) -> bool:
     return view.holds_only(-2, -1, 0, 1, 2)
 
 
+def _edges(view: Measured) -> tuple[float, ...]:
+    values = view.view.values
+    if np.nanmin(values) >= 0 and np.nanmean(values) > 1:
+        return COPIES
+    return GRADES if _graded(view) else LOG_RATIOS
+
+
 def _calls(view: Measured, kind: str) -> tuple[np.ndarray, dict[int, str]]:
     """GISTIC's codes from -2 to 2, or 0 and 1, with NaN for unknown; and the codes' words."""
-    graded = kind == "copy_number" and _graded(view)
+    edges = _edges(view) if kind == "copy_number" else None
 
     def call(block: np.ndarray) -> np.ndarray:
-        level = 1 if kind == "mutations" else np.digitize(np.abs(block), [GAINED, AMPLIFIED])
-        signs = np.sign(np.abs(block) if kind == "mutations" else block)
-        return np.asarray(block if graded else signs * level, np.float32)
+        codes = block != 0 if edges is None else np.digitize(block, edges) - 2
+        return np.where(np.isnan(block), np.nan, codes).astype(np.float32)
 
     said = view.view.measures or "mut" in view.view.name.lower()
-    words = _GRADES if kind == "copy_number" else {1: "mutated" if said else "altered"}
+    words = _WORDS if kind == "copy_number" else {1: "mutated" if said else "altered"}
     return view.source.by_feature(call), words
 
 
