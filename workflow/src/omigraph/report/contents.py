@@ -16,6 +16,7 @@ from omigraph.report.sections import (
     other_methods,
     quality,
     samples,
+    signature,
     survival,
 )
 from omigraph.report.sections.described import Described
@@ -48,11 +49,13 @@ SECTIONS: tuple[Build, ...] = (
     _subtypes(clinical.clinical),
     _subtypes(markers.markers),
     *map(_of_subtypes, _BIOLOGY),
+    _subtypes(signature.of_subtypes),
     _subtypes(other_methods.other_methods),
     survival.risk,
     _classes(classes.classification),
     _classes(importance.importance),
     *map(_of_classes, _BIOLOGY),
+    signature.of_classes,
     new_samples.new_samples,
     samples.samples,
     quality.data,

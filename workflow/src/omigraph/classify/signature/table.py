@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from omigraph.classify.signature import WEIGHT
 from omigraph.classify.signature.elimination import Discriminant, Features
 from omigraph.core.errors import InputError, listing
 from omigraph.core.storage import read_table, write_table
@@ -21,7 +22,6 @@ from omigraph.preprocessing.prepared import Prepared, Recipe
 FORMAT_VERSION = 1
 INTERCEPT = "(intercept)"
 COLUMNS = ["view", "feature", "transform", "offset", "centre", "scale", "kind", "format"]
-WEIGHT = "weight "
 # The root mean square of a sample's z-scores, and the median spread of a cohort's, are near 1.
 FARTHEST = 2.5
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from omigraph.classify.labels import check_labels
 from omigraph.preprocessing.overview import overview
 from omigraph.preprocessing.quality import quality
 from omigraph.reading import alignment as matching
@@ -36,6 +37,8 @@ def check(
 ) -> dict[str, Any]:
     aligned = load_alignment(alignment)
     sheet = build_sheet(settings, aligned, new, extras=True)
+    if not new and (label := settings.get("label")):
+        check_labels(sheet[label], f"The label {label!r}")
     save_sheet(sheet, outputs["sheet"])
     loaded = (load_view(path, alignment) for path in raw.values())
     samples, views = quality(loaded, aligned, options, new)
