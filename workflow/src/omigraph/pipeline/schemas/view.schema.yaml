@@ -42,6 +42,11 @@ properties:
     type: number
     minimum: 0
     maximum: 0.5
+  weight:
+    description: >-
+      The view's say in the subtypes. `auto` lets the method decide. With 0 the view only describes
+      them, and its p-values are real tests.
+    anyOf: [{enum: [auto]}, {type: number, minimum: 0}]
   ancestry:
     description: For genotypes, how many principal components to compute and regress out; 10 is usual.
     type: integer

@@ -49,7 +49,8 @@ def statistics(
 ) -> Results:
     """`fitted` holds the subtypes' own tables as `method/name`; some are published from here."""
     table, prepared = load_sheet(sheet), load_views(views)
-    roles = replace(roles, copies=tuple(read_table(duplicates)["sample"]))
+    copies = list(read_table(duplicates)["sample"])
+    roles = replace(roles, copies=tuple(copies))
     associations = evaluation.label_associations(table, roles, seed)
     yield from {"qc/map": sample_map(prepared), "qc/associations": associations}.items()
     if not methods and not classes:
@@ -63,7 +64,7 @@ def statistics(
         found = {name: read_table(path) for name, path in paths.items()}
         clusters = load_clusters(paths["clusters"])
         found |= evaluation.evaluate(clusters, table, roles, cap, seed, own_names)
-        found |= _stored(describe(clusters.drop(list(roles.copies), errors="ignore")), maps, method)
+        found |= _stored(describe(clusters.drop(copies, errors="ignore")), maps, method)
         found |= _checks(clusters, found, table, prepared, roles, seed)
         if signature_size:
             shown = clusters.map(lambda n, own=own_names: group_name(n, own) if own else n)
@@ -73,15 +74,8 @@ def statistics(
             f"subtype/{method}", named_tables | _levels(found, table, roles, seed), outputs
         )
     if classes:
-        labels = table[roles.label].dropna().drop(list(roles.copies), errors="ignore")
-        described = describe(labels, clustered=False)
-        ranked = accuracy_maps(data.matrices, read_table(regions)) if regions else {}
-        for view, image in ranked.items():
-            listed, file = described.tables["brain_maps"], f"{view}-accuracy-rank.nii.gz"
-            listed.loc[len(listed)] = {"view": view, "content": "accuracy rank", "file": file}
-            described.maps[file] = image
-        found = _stored(described, maps, "classes")
-        found = {name: own.rename(columns={"cluster": "class"}) for name, own in found.items()}
+        labels = table[roles.label].dropna().drop(copies, errors="ignore")
+        found = _of_classes(describe(labels, clustered=False), data, regions, maps)
         found["table1"] = evaluation.characteristics(labels, table, roles, associations)
         yield from _declared("classify", found, outputs)
 
@@ -98,9 +92,8 @@ def evaluate_subtypes(
     table = load_sheet(sheet)
     for method, own_names in zip(methods, _names(methods, names), strict=True):
         clusters = load_clusters(assigned[method])
-        for name, found in evaluation.evaluate(
-            clusters, table, roles, cap, seed, own_names
-        ).items():
+        tables = evaluation.evaluate(clusters, table, roles, cap, seed, own_names)
+        for name, found in tables.items():
             yield f"subtype/{method}/{name}", named(found, own_names)
 
 
@@ -146,6 +139,19 @@ def _levels(found: Tables, sheet: pd.DataFrame, roles: Roles, seed: int) -> Tabl
     if "levels" not in found:
         return {}
     return evaluation.evaluate_levels(found["levels"].set_index("sample"), sheet, roles, seed)
+
+
+def _of_classes(
+    described: Description, data: Dataset, regions: str | None, maps: Path | None
+) -> Tables:
+    """With a map of the classifier's `regions` table, if there is one."""
+    ranked = accuracy_maps(data.matrices, read_table(regions)) if regions else {}
+    for view, image in ranked.items():
+        listed, file = described.tables["brain_maps"], f"{view}-accuracy-rank.nii.gz"
+        listed.loc[len(listed)] = {"view": view, "content": "accuracy rank", "file": file}
+        described.maps[file] = image
+    found = _stored(described, maps, "classes")
+    return {name: table.rename(columns={"cluster": "class"}) for name, table in found.items()}
 
 
 def _stored(description: Description, maps: Path | None, whose: str) -> Tables:
