@@ -56,6 +56,7 @@ def test_another_coding_can_be_declared(sheet):
 def test_spellings_of_a_label_are_one_class_but_genotypes_are_three(sheet):
     assert sheet({"y": ["Case", "case ", "CASE", "Case"]}, label="y")["y"].unique() == ["Case"]
     assert sheet({"y": ["1", "1.0", "1", "2"]}, label="y")["y"].tolist() == list("1112")
+    assert sheet({"y": ["r\xe9cidive", "re\u0301cidive"] * 2}, label="y")["y"].nunique() == 1
     assert sheet({"y": ["AA", "Aa", "aa"]}, label="y")["y"].nunique() == 3
 
 

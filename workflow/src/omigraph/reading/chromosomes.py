@@ -12,7 +12,7 @@ _NAMED = {"X": "X", "Y": "Y", "XY": "X", "PAR1": "X", "PAR2": "X", "M": "MT", "M
 
 def chromosome(name: object) -> str:
     """Without `chr`, and with X, Y and MT in capitals."""
-    text = re.sub(r"^chr", "", str(name), flags=re.IGNORECASE)
+    text = re.sub(r"^chr", "", str(name), flags=re.IGNORECASE).removesuffix(".0")
     return _NAMED.get(text.upper(), text)
 
 

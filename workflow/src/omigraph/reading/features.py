@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from omigraph.core.errors import InputError, listing
+from omigraph.reading.layout import split
 from omigraph.reading.numbers import NO_NUMBER
 from omigraph.reading.raw import Raw, across
 from omigraph.reading.tables import column_of, filled, read_text_table
@@ -51,7 +52,7 @@ def annotate(raw: Raw, settings: Mapping[str, Any]) -> None:
 def add_gene_sets(raw: Raw, path: str) -> None:
     """Read a GMT file: on each line a name, a description and the members."""
     for _, line in lines(path):
-        name, _, *genes = [*map(str.strip, line.split("\t")), ""]
+        name, _, *genes = [*split(line, next((mark for mark in "\t;," if mark in line), "\t")), ""]
         raw.gene_sets.setdefault(name, []).extend(filter(None, genes))
     members = {member for listed in raw.gene_sets.values() for member in listed}
     sides = _feature_sides(raw)
@@ -124,6 +125,7 @@ def _own_names(raw: Raw, ids: pd.Series, path: str) -> pd.Series:
     if own.empty:
         raise InputError(
             f"{path} names {listing(ids, 3)}, none of which is in {raw.source} "
-            f"({listing(raw.names(sides[0]), 3)}). Use the same feature ids in both."
+            f"({listing(raw.names(sides[0]), 3)}). Use the same feature ids in both, or name "
+            "their column with the annotation's `id_column`."
         )
     return own

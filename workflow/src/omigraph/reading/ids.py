@@ -1,6 +1,7 @@
 """Sample ids: TCGA barcodes, and ids that two files spell differently."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -48,6 +49,7 @@ def loose(name: str) -> str:
     """The id less what programs change: case, punctuation, leading zeros, and R's leading X."""
     if match := _BARCODE.fullmatch(name):
         return f"tcga {match[1]} {match[2]}".lower()
+    name = unicodedata.normalize("NFKC", name)
     return re.sub(r"[\W_]+", " ", re.sub(r"^X?0*(?=\d)|(?<=\d)\.0$", "", name)).casefold()
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from omigraph.reading import mutations, segments
@@ -41,7 +41,7 @@ LAYOUTS = (
     Layout("a MAF", (*mutations.COLUMNS.values(), mutations.CLASS), {"format": "maf"}),
     Layout(
         "a SEG file",
-        tuple(segments.NAMES[role][0] for role in ("chromosome", "start", "end", "value")),
+        tuple(f"(?i){segments.NAMES[key][0]}" for key in ("chromosome", "start", "end", "value")),
         {"format": "seg"},
     ),
     Layout("GISTIC's lesions", ("Unique Name", "Wide Peak Limits", "q values"), {
@@ -53,6 +53,7 @@ LAYOUTS = (
         "measures": "copy_number",
     }),
     Layout("MaxQuant's protein groups", ("Protein IDs", ".*ntensity .+"), {
+        "id_column": "Protein IDs",
         "sample_columns": ["LFQ intensity {sample}"],
         "missing": [0],
         "filter": {"drop": dict.fromkeys(
@@ -120,10 +121,8 @@ def layout_of(table: Table) -> Layout | None:
     """The table's layout, with only those keys that fit its columns."""
     names = [*table.other_headers, *table.header[:MOST_COLUMNS]]
     for layout in LAYOUTS:
-        if all(any(map(re.compile(mark, re.I).fullmatch, names)) for mark in layout.marks):
-            keys = _fitted(dict(layout.keys), table.header)
-            if set(keys.get("long", {}).values()) <= set(table.header):
-                return Layout(layout.title, layout.marks, keys, layout.transform)
+        if all(any(map(re.compile(mark).fullmatch, names)) for mark in layout.marks):
+            return replace(layout, keys=_fitted(dict(layout.keys), table.header))
     return None
 
 

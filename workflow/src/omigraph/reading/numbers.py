@@ -47,10 +47,10 @@ def missing_numbers(view: Mapping[str, Any]) -> list[float]:
 def no_number(place: str, cell: str, view: Mapping[str, Any]) -> InputError:
     """The error for text in a view's values."""
     line = config_line("missing", [*view.get("missing", []), cell.strip()])
-    return InputError(
-        f"{place} has {cell!r}, which is not a number. Correct it or, if it means that the value "
-        f"is missing, set {line} in the view."
-    )
+    mend = f"Correct it or, if it means that the value is missing, set {line} in the view."
+    if re.search(r"\d", cell) and cell.strip()[0] not in "<#":
+        mend = "Write it as a plain number, such as -1234.5."
+    return InputError(f"{place} has {cell!r}, which is not a number. {mend}")
 
 
 def decimal_mark(cells: Iterable[str], separator: str, place: str, settable: bool = True) -> str:

@@ -56,7 +56,10 @@ def _opened(path: str, view: Mapping[str, Any]) -> Table:
     """A first line of numbers is no header, as in the files of htseq-count and STAR."""
     table = table_of({**view, "path": path})
     corner, *others = table.header
-    heading = not corner or DESCRIPTIVE.fullmatch(corner) or corner.lower() in ("gene", "id", "roi")
+    heading = DESCRIPTIVE.fullmatch(corner) or corner.lower() in ("gene", "id", "roi")
+    heading = heading or (
+        not corner and len(set(others)) == len(others) and "." not in "".join(others)
+    )
     if "header_row" in view or heading or not others or is_word(others[-1]):
         return table
     return table_of({**view, "path": path, "header_row": 0})

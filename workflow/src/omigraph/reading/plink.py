@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from omigraph.core.errors import InputError
 from omigraph.core.parallel import blocks
@@ -66,7 +67,7 @@ def read_raw(view: Mapping[str, Any]) -> Raw:
     names = np.array([re.sub(r"\(/.*\)$", "", name) for name in raw.columns[additive]], str)
     unknown = {"chromosome": np.full(len(names), ""), "position": np.zeros(len(names), np.int64)}
     about = {"variant": variants, **unknown, "counted": counted, "other": others}
-    samples = _subjects([cells[0] for cells in leading], raw.rows)
+    samples = _subjects(leading[0].tolist(), raw.rows)
     values = raw.values[:, additive]
     return allele_counts(
         Raw(values, samples, names, "rows", annotation={"columns": about}, source=path)
@@ -76,15 +77,16 @@ def read_raw(view: Mapping[str, Any]) -> Raw:
 def read_traw(view: Mapping[str, Any]) -> Raw:
     """PLINK's `--recode A-transpose`."""
     raw, leading = _table(view, "SNP", "traw")
+    leading[3] = pd.to_numeric(leading[3].str.replace(",", ""), "coerce").fillna(0).astype(int)
     families, subjects = zip(*map(_family_and_subject, raw.columns), strict=True)
     return genotypes_of(
         allele_counts(replace(raw, source=view["path"])).values,
-        [(name, where, at, counted, other) for where, name, _, at, counted, other in leading],
+        list(leading[[1, 0, 3, 4, 5]].itertuples(index=False, name=None)),
         _subjects(families, subjects),
     )
 
 
-def _table(view: Mapping[str, Any], second: str, name: str) -> tuple[Raw, list[list[str]]]:
+def _table(view: Mapping[str, Any], second: str, name: str) -> tuple[Raw, pd.DataFrame]:
     """The values, and each row's six leading cells."""
     path = view["path"]
     table = open_table(path, lines(path))
@@ -93,9 +95,10 @@ def _table(view: Mapping[str, Any], second: str, name: str) -> tuple[Raw, list[l
             f"{path} lacks the six leading columns of a PLINK .{name} file. If it is a plain "
             "table, set `format: table`."
         )
-    leading = [line.split(None, 6)[:6] for _, line in table.body]
+    leading = pd.concat(table.column_blocks(range(6)))
     table = open_table(path, lines(path))
-    return matrix_of(table, {}, Columns.fixed(table, 1, 6)), leading
+    raw = matrix_of(table, {}, Columns.fixed(table, 1, 6))
+    return raw, leading[leading[1].isin(raw.rows)].copy()  # less any row of units or totals
 
 
 def _pvar_site(pvar: Any, at: int) -> Site:

@@ -13,7 +13,7 @@ from omigraph.reading.foreign import refuse_foreign
 from omigraph.reading.formats import sample_tables
 from omigraph.reading.ids import Naming, no_overlap, require_same_spelling
 from omigraph.reading.tables import column_of, filled, read_text_table
-from omigraph.reading.variables import meets
+from omigraph.reading.variables import level_key, meets
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class SampleTable:
         values = pd.Series(filled(column_of(self.cells, name)).to_numpy(), self.keys.to_numpy())
         values = values.dropna()
         if values.index.has_duplicates:
-            counts = values.groupby(level=0).nunique()
+            counts = values.map(level_key).groupby(level=0).nunique()
             for key in counts.index[counts > 1]:
                 raise InputError(
                     f"{self.path}: the rows for {key!r} disagree in column {name!r}: "

@@ -40,8 +40,12 @@ def read_seg(view: Mapping[str, Any]) -> Raw:
     parts = [block.assign(chromosome=written.of(block["chromosome"])) for block in records]
     table = pd.concat(parts).dropna(subset="value")
     notes = filter_notes(path, records.dropped, len(table))
-    for line in table.index[~((table["start"] >= 0) & (table["start"] <= table["end"]))]:
-        raise InputError(f"{path}, line {line}: the segment needs a start before its end. Mend it.")
+    placed = table["start"].between(0, table["end"]) & (table["chromosome"] != written.get("", -1))
+    for line in table.index[~placed]:
+        raise InputError(
+            f"{path}, line {line}: a segment needs a chromosome, and a start before its end. "
+            "Correct the row, or remove it."
+        )
     spelled = chromosomes(written.names)
     names = np.array(sorted(set(spelled), key=lambda name: (not name.isdigit(), name.zfill(9))))
     table["chromosome"] = pd.Index(names).get_indexer(spelled)[table["chromosome"]]

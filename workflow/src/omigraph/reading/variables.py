@@ -4,6 +4,7 @@ Each function takes the text that `Joined.column` gives.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -28,7 +29,7 @@ def place_of(cells: pd.Series) -> str:
 
 def level_key(value: object) -> str:
     """What the spellings of one level share. Case counts in genotypes alone: `Aa` is not `AA`."""
-    text = " ".join(str(value).split())
+    text = " ".join(unicodedata.normalize("NFKC", str(value)).split())
     if re.fullmatch(r"-?\d+[.,]0+", text):
         return re.split("[.,]", text)[0]
     return text if _ALLELES.fullmatch(text.casefold()) else text.casefold()
