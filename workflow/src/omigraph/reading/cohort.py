@@ -81,7 +81,7 @@ def view_of(raw: Raw, alignment: Mapping[str, Any]) -> View:
 def _gathered(values: np.ndarray, rows: list[int], columns: np.ndarray) -> np.ndarray:
     """A copy of those rows and columns, made in blocks so that there is no other."""
     part = np.empty((len(rows), len(columns)), values.dtype)
-    if values.flags.c_contiguous:
+    if values.strides[0] >= values.strides[1]:
         for block in blocks(len(rows), BLOCK_CELLS // values.shape[1]):
             part[block] = values[rows[block]].take(columns, axis=1)
     else:

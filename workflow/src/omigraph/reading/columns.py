@@ -78,7 +78,7 @@ def name_column(table: Table, view: Mapping[str, Any]) -> int | None:
     if len(table.header) > 2 and is_row_number(corner, first):
         return int(_are_names([row[1] for row in table.head]))
     describes = quantities(corner) or POSITIONAL.fullmatch(corner) or corner.lower()[:3] == "chr"
-    constant = len(first) > 5 and len(set(first)) == 1 and not SYMBOL.fullmatch(corner)
+    constant = len(set(first)) <= min(5, len(first) / 4) and not SYMBOL.fullmatch(corner)
     return next(named, 0) if (describes or constant) and not NAMING.fullmatch(corner) else 0
 
 

@@ -51,7 +51,7 @@ def matrix_of(table: Table, view: Mapping[str, Any], columns: Columns) -> Raw:
     if columns.symbols is not None:
         raw.annotation = {"rows": {"symbol": about[columns.symbols].to_numpy(str)}}
     raw.set_aside = columns.aside
-    return _without_margins(raw)
+    return without_margins(raw, bool(rows.dropped.total()))
 
 
 def _unnamed(values: np.ndarray, columns: Columns, **more: Any) -> Raw:
@@ -124,12 +124,15 @@ def _streamed(
     return _unnamed(values, columns, notes=notes * collector.rounded), pd.DataFrame(about)
 
 
-def _without_margins(raw: Raw) -> Raw:
-    """Drops what a spreadsheet adds: a row of units under the header, and a row of totals."""
+def without_margins(raw: Raw, filtered: bool = False) -> Raw:
+    """Drops what a spreadsheet adds: a row of units under the header, and a row of totals.
+
+    If rows were `filtered` out, the totals cannot be checked.
+    """
     values = raw.values
     units = len(values) > 1 and not raw.rows[0] and bool(np.isnan(values[0]).all())
     totals = re.fullmatch(r"(grand )?totals?|sum", raw.rows[-1], re.IGNORECASE) is not None
-    totals = totals and np.allclose(values[-1], np.nansum(values[:-1], axis=0), 1e-3, 0.01)
+    totals = totals and (filtered or np.allclose(values[-1], np.nansum(values[:-1], 0), 1e-3, 0.01))
     kept = slice(int(units), len(values) - totals)
     notes = raw.notes + ["The last row holds totals, and was not read."] * totals
     about = {side: {"symbol": known["symbol"][kept]} for side, known in raw.annotation.items()}

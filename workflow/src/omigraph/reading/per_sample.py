@@ -12,7 +12,7 @@ from omigraph.data.view import distinct
 from omigraph.reading.columns import Columns, choose_columns, is_text, name_column, symbol_column
 from omigraph.reading.formats import require_files
 from omigraph.reading.layout import Table
-from omigraph.reading.matrix import matrix_of
+from omigraph.reading.matrix import matrix_of, without_margins
 from omigraph.reading.numbers import is_word
 from omigraph.reading.precision import Collector
 from omigraph.reading.raw import Raw, require_size
@@ -47,9 +47,10 @@ def read_per_sample(view: Mapping[str, Any]) -> Raw:
         widths.append(len(features))
     notes = filter_notes(view["path"], dropped, len(features))
     matrix = _stacked(collector.values(), widths, view.get("absent", np.nan))
-    about = {"columns": {"symbol": symbols.to_numpy(str)}} if symbols.any() else {}
+    about = {"rows": {"symbol": symbols.to_numpy(str)}} if symbols.any() else {}
     samples, names = np.array(list(files.values()), str), symbols.index.to_numpy(str)
-    return Raw(matrix, samples, names, "rows", annotation=about, notes=notes)
+    raw = Raw(matrix.T, names, samples, "columns", annotation=about, notes=notes)
+    return without_margins(raw, bool(dropped.total()))
 
 
 def _opened(path: str, view: Mapping[str, Any]) -> Table:
