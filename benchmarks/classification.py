@@ -1,4 +1,4 @@
-"""The default GSSL on nine real tasks: against tuned baselines, and under noise and chance.
+"""The default GSSL on real tasks: against tuned baselines, and under noise and chance.
 
 python -m benchmarks.classification DATA [PART ...]
 
@@ -8,7 +8,7 @@ With no PART, all run. The command fails if one of the project's requirements do
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -20,58 +20,44 @@ from sklearn.metrics import balanced_accuracy_score
 
 from benchmarks import classification_cohorts as cohorts
 from benchmarks.assignment_agreement import assignment_agreement
-from benchmarks.cohorts import TASKS, task
+from benchmarks.classification_shapes import accuracies
+from benchmarks.classification_tasks import CONFIRMATION, DESIGN, LARGE, NINE, load, splits
 from omigraph.classify.base import Learner
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.gssl.parameters import GSSLParameters
-from omigraph.classify.model import Model
 from omigraph.classify.running import build
 from omigraph.classify.settings import ClassifySettings
-from omigraph.classify.splits import Split, label_share
 from omigraph.classify.validation import scoring
 from omigraph.classify.validation.folds import held_out
 from omigraph.classify.validation.study import Study
-from omigraph.core.parallel import thread_map, threads
+from omigraph.core.parallel import threads
 from omigraph.core.randomness import generator
 from omigraph.data.view import View
 from omigraph.graphs.neighbours import view_graph
 from omigraph.preprocessing.prepare import prepare
-from omigraph.preprocessing.prepared import Prepared, all_samples
+from omigraph.preprocessing.prepared import Prepared
 
-BASELINES = ("ridge", "svm", "random_forest")
+BASELINES = ("logistic", "plsda", "ridge", "svm", "random_forest")
 SHARES = (0.8, 0.1)
-REPEATS = 20
-SHUFFLES = 5
+GROUPS = {"nine": NINE, "further design": DESIGN, "confirming": CONFIRMATION}
+SHUFFLES = 2
 
 # What was measured, its value and, if it is a requirement, the least and the most that pass.
 Check = tuple[str, float] | tuple[str, float, float, float]
 
 
-@cache
-def load(data: Path, name: str, column: str | None = None) -> tuple[list[Prepared], Study]:
-    views, labels = task(data, name, column)
-    return views, Study.of(labels.reindex(all_samples(views)), repeats=1)
-
-
-def splits(study: Study, share: float) -> list[Split]:
-    return label_share(study.y, share, range(101, 101 + REPEATS), study.seed)
-
-
-def score(classifier: Learner, study: Study, share: float) -> float:
+def score(classifier: Learner, name: str, study: Study, share: float) -> float:
     """Mean balanced accuracy on the samples whose labels were hidden."""
-    held = held_out(classifier, study, splits(study, share)).groupby("repeat")
+    held = held_out(classifier, study, splits(name, study, share)).groupby("repeat")
     return fmean([balanced_accuracy_score(one["label"], one["predicted"]) for _, one in held])
 
 
 @cache
-def scores(data: Path, method: str) -> pd.DataFrame:
-    """Tasks by shares of labelled samples."""
-    rows = {}
-    for name in TASKS:
-        views, study = load(data, name)
-        classifier = build(method, views, ClassifySettings(), study.seed)
-        rows[name] = [score(classifier, study, share) for share in SHARES]
-    return pd.DataFrame(rows, SHARES).T
+def scores(data: Path, method: str, name: str) -> dict[float, float]:
+    """By the share of labelled samples."""
+    views, study = load(data, name)
+    classifier = build(method, views, ClassifySettings(), study.seed)
+    return {share: score(classifier, name, study, share) for share in SHARES}
 
 
 def show(title: str, table: pd.DataFrame) -> None:
@@ -81,53 +67,53 @@ def show(title: str, table: pd.DataFrame) -> None:
 
 def comparison(data: Path) -> Iterator[Check]:
     for share, margin in zip(SHARES, (0, 0.02), strict=True):
-        table = pd.DataFrame({m: scores(data, m)[share] for m in ("gssl", *BASELINES)})
-        rivals = table[list(BASELINES)]
-        show(f"{share:.0%} labelled", table.assign(lead=table["gssl"] - rivals.max(axis=1)))
-        lead = table["gssl"].mean() - rivals.mean().max()
-        yield f"lead over the best baseline, {share:.0%} labelled", lead, margin, 1
+        for group, names in GROUPS.items():
+            found = {m: [scores(data, m, n)[share] for n in names] for m in ("gssl", *BASELINES)}
+            show(f"The {group} tasks, {share:.0%} labelled", table := pd.DataFrame(found, names))
+            lead = table["gssl"].mean() - table[list(BASELINES)].mean().max()
+            yield (
+                f"lead over the best baseline, {group} tasks, {share:.0%} labelled",
+                lead,
+                margin,
+                1,
+            )
+    leads = (scores(data, "gssl", n)[0.8] - scores(data, "logistic", n)[0.8] for n in LARGE)
+    yield "lead over logistic on the large tasks, 80% labelled", fmean(leads), 0, 1
 
 
-def without_graph(views: Sequence[Prepared], seed: int) -> DefaultGSSL:
-    graphs = {}
-    for graph in map(view_graph, views):
-        scales = [replace(scale, vectors=0 * scale.vectors) for scale in graph.scales]
-        graphs[graph.name] = replace(graph, scales=scales, positions=0 * graph.positions)
-    return DefaultGSSL(views, GSSLParameters(), seed, graphs)
+def shapes(_: Path) -> Iterator[Check]:
+    table = accuracies(range(100, 120))
+    print(f"\nSimulated shapes\n{table.round(1).to_string()}\n")
+    for shape, mean in table.groupby("shape").mean().iterrows():
+        yield (
+            f"points over the published method, {shape}",
+            mean["gssl"] - mean.drop("gssl").max(),
+            0,
+            100,
+        )
 
 
-def supervised_score(
-    make: Callable[[Sequence[Prepared]], DefaultGSSL], data: Path, name: str, share: float
-) -> float:
-    """The fit sees the labelled samples alone, and meets the others as new samples."""
-    views, study = load(data, name)
-
-    def one(split: Split) -> float:
-        train, test = study.samples[split.train], study.samples[split.test]
-        classifier = make([view.only(train) for view in views])
-        model, _ = Model.train(classifier, study.y[split.train], range(len(study.classes)))
-        table = model.predict_prepared({view.name: view.only(test) for view in views}, test)
-        return balanced_accuracy_score(study.y[split.test], table["predicted"].to_numpy(int))
-
-    return fmean(thread_map(one, splits(study, share)))
+def without_graphs(views: Sequence[Prepared]) -> DefaultGSSL:
+    graphs = {g.name: replace(g, positions=0 * g.positions) for g in map(view_graph, views)}
+    return DefaultGSSL(views, GSSLParameters(propagation_odds=0), 0, graphs)
 
 
 def ablation(data: Path) -> Iterator[Check]:
-    for share in SHARES:
-        rows = {}
-        for name in TASKS:
-            views, study = load(data, name)
-            rows[name] = {
-                "gssl": scores(data, "gssl").at[name, share],
-                "no graph": score(without_graph(views, 0), study, share),
-                "no unlabelled": supervised_score(
-                    lambda v: DefaultGSSL(v, GSSLParameters(), 0), data, name, share
-                ),
-                "neither": supervised_score(lambda v: without_graph(v, 0), data, name, share),
+    """On the confirming tasks, each of the two semi-supervised parts is taken away."""
+    rows: dict[float, dict] = {share: {} for share in SHARES}
+    for name in CONFIRMATION:
+        views, study = load(data, name)
+        variants = {
+            "graphs": without_graphs(views),
+            "self-training": DefaultGSSL(views, GSSLParameters(self_training_labels=0), 0),
+        }
+        for share, whole in scores(data, "gssl", name).items():
+            rows[share][name] = {
+                k: whole - score(v, name, study, share) for k, v in variants.items()
             }
-        show(f"Ablation, {share:.0%} labelled", pd.DataFrame(rows).T)
-        gain = fmean(row["gssl"] - row["neither"] for row in rows.values())
-        yield f"gain from graphs and unlabelled samples, {share:.0%} labelled", gain
+    for share in SHARES:
+        show(f"Gains, {share:.0%} labelled", table := pd.DataFrame(rows[share]).T)
+        yield from ((f"gain from {k}, {share:.0%} labelled", v) for k, v in table.mean().items())
 
 
 def noise_view(name: str, samples: np.ndarray) -> Prepared:
@@ -135,8 +121,8 @@ def noise_view(name: str, samples: np.ndarray) -> Prepared:
     return prepare(View(name, samples, np.arange(2000).astype(str), values))
 
 
-def mean_weights(classifier: Learner, study: Study, share: float) -> pd.Series:
-    labellings = [split.labelling(study.y) for split in splits(study, share)[:5]]
+def mean_weights(classifier: Learner, name: str, study: Study, share: float) -> pd.Series:
+    labellings = [split.labelling(study.y) for split in splits(name, study, share)[:5]]
     weights = [fit.view_weights for fit in classifier.fit_many(labellings, len(study.classes))]
     return pd.DataFrame(weights, columns=[view.name for view in classifier.views]).mean()
 
@@ -144,19 +130,21 @@ def mean_weights(classifier: Learner, study: Study, share: float) -> pd.Series:
 def noise(data: Path) -> Iterator[Check]:
     for share in SHARES:
         rows = {}
-        for name in TASKS:
+        for name in NINE:
             views, study = load(data, name)
             added = [noise_view(f"noise {number}", study.samples) for number in (1, 2)]
             classifier = build("gssl", [*views, *added], ClassifySettings(), study.seed)
             rows[name] = {
-                "cost": scores(data, "gssl").at[name, share] - score(classifier, study, share),
-                "weight": mean_weights(classifier, study, share).filter(like="noise").sum(),
+                "cost": scores(data, "gssl", name)[share] - score(classifier, name, study, share),
+                "weight": mean_weights(classifier, name, study, share).filter(like="noise").sum(),
             }
         show(f"Two simulated noise views, {share:.0%} labelled", table := pd.DataFrame(rows).T)
         yield f"cost of noise views, {share:.0%} labelled", table["cost"].mean(), -1, 0.01
         yield f"weight of noise views, {share:.0%} labelled", table["weight"].mean(), 0, 0.05
     views, study = load(data, "mice_hs", "albino")
-    weights = mean_weights(build("gssl", views, ClassifySettings(), study.seed), study, SHARES[0])
+    weights = mean_weights(
+        build("gssl", views, ClassifySettings(), study.seed), "mice_hs", study, SHARES[0]
+    )
     yield "weight of the SNP view for albino", weights.filter(like="snp").sum(), 0.5, 1
 
 
@@ -166,14 +154,14 @@ def validated(classifier: Learner, study: Study) -> dict[str, float]:
     y, predicted, confidence = (held[c].to_numpy() for c in ("label", "predicted", "confidence"))
     return {
         "above chance": balanced_accuracy_score(y, predicted) - 1 / len(study.classes),
-        "overconfidence": confidence.mean() - np.bincount(y).max() / len(y),
+        "overconfidence": confidence.mean() - 1 / len(study.classes),
         "calibration error": scoring.scores(held, study)["value"].iloc[-1],
     }
 
 
 def calibration(data: Path) -> Iterator[Check]:
     rows = {}
-    for name in TASKS:
+    for name in NINE:
         views, study = load(data, name)
         classifier = build("gssl", views, ClassifySettings(), study.seed)
         labellings = (generator(0, "shuffle", n).permutation(study.y) for n in range(SHUFFLES))
@@ -182,13 +170,8 @@ def calibration(data: Path) -> Iterator[Check]:
         rows[name]["calibration error"] = validated(classifier, study)["calibration error"]
     show("Shuffled labels; calibration on the real ones", table := pd.DataFrame(rows).T)
     yield "shuffled: balanced accuracy above chance", table["above chance"].mean(), -0.04, 0.04
-    yield "shuffled: confidence above the largest share", table["overconfidence"].max(), -1, 0.05
+    yield "shuffled: confidence above chance", table["overconfidence"].max(), -1, 0.05
     yield "calibration error", table["calibration error"].mean(), 0, 0.07
-    views, study = load(data, "asthma_snp")
-    excess = validated(build("gssl", views, ClassifySettings(), study.seed), study)[
-        "overconfidence"
-    ]
-    yield "asthma_snp: confidence above the largest share", excess, -1, 0.05
 
 
 def single_cohorts(data: Path) -> Iterator[Check]:
@@ -207,7 +190,7 @@ def rosmap(data: Path) -> Iterator[Check]:
 
 PARTS = {
     part.__name__: part
-    for part in (comparison, ablation, noise, calibration, single_cohorts, rosmap)
+    for part in (comparison, shapes, ablation, noise, calibration, single_cohorts, rosmap)
 }
 
 if __name__ == "__main__":

@@ -27,8 +27,6 @@ CLINICAL = [
     "age_at_initial_pathologic_diagnosis",
     *(f"pathologic_{part}" for part in ("T", "N", "M", "stage")),
 ]
-TASKS = ("BIC", "GBM", "AML", "SARC", "OV", "schizophrenia_fnc", "rosmap", "uci_digits", "mice_hs")
-MIN_CLASS_SIZE = 15
 
 
 def dataset_config(data: Path, name: str) -> dict[str, Any]:
@@ -69,16 +67,3 @@ def prepared_views(data: Path, name: str, samples: pd.Index | None = None) -> li
         names = frame.index.to_numpy(str), frame.columns.to_numpy(str)
         prepared.append(prepare(View(view, *names, frame.to_numpy(float)), options))
     return prepared
-
-
-def task(data: Path, name: str, column: str | None = None) -> tuple[list[Prepared], pd.Series]:
-    """A classification task: the labelled samples of classes with MIN_CLASS_SIZE or more.
-
-    Of rosmap, only the training rows.
-    """
-    table = sample_table(data, name)
-    if name == "rosmap":
-        table = table[table["split"] == "train"]
-    labels = table[column or (TCGA[name][2] if name in TCGA else "label")].dropna().astype(str)
-    labels = labels[labels.map(labels.value_counts()) >= MIN_CLASS_SIZE].sort_index()
-    return prepared_views(data, name, labels.index), labels

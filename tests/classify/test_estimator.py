@@ -95,3 +95,13 @@ def test_any_small_partial_cohort_gets_finite_answers(seed):
     assert np.allclose(fitted.label_distributions_.sum(axis=1), 1)
     assert fitted.view_weights_.sum() == pytest.approx(1)
     assert np.allclose(fitted.predict_proba({"a": views["a"]}).sum(axis=1), 1)
+
+
+def test_signal_is_found_in_features_of_low_variance():
+    """Simulated brain maps: 184 subjects, with d = 0.5 in 2% of the voxels, which vary least."""
+    rng = np.random.default_rng(0)
+    y, voxels = np.arange(184) % 2, rng.standard_normal((184, 54_070), np.float32)
+    voxels[:, :1246] = (voxels[:, :1246] + 0.5 * y[:, None]) / 2
+    labels = np.where(np.arange(184) < 120, y, np.nan)
+    assert np.mean(GSSL().fit(voxels, labels).transduction_[120:] == y[120:]) > 0.95
+    assert np.mean(GSSL(top_variance=2000).fit(voxels, labels).transduction_[120:] == y[120:]) < 0.7

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from benchmarks.classification import without_graphs
+from benchmarks.classification_shapes import accuracies, two_rings
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.stats import f_oneway, multivariate_normal
@@ -12,10 +14,12 @@ from scipy.stats import f_oneway, multivariate_normal
 from labelled_views import planted, view
 from omigraph.classify.gssl import evidence
 from omigraph.classify.gssl.classifier import DefaultGSSL
-from omigraph.classify.gssl.kernels import view_kernels
+from omigraph.classify.gssl.kernels import subset, view_kernels
 from omigraph.classify.gssl.markers import explained
 from omigraph.classify.gssl.parameters import GSSLParameters
+from omigraph.classify.splits import cross_validation
 from omigraph.graphs import neighbours
+from omigraph.paper.gssl.toys import two_spirals
 
 
 def few(y, each):
@@ -87,13 +91,53 @@ def test_the_neighbours_are_those_of_a_full_search(samples):
         assert np.allclose(scale.radii, distances[:, scale.neighbours], atol=1e-5)
 
 
-def test_labels_spread_along_two_rings():
+@pytest.mark.parametrize(("draw", "noise", "each"), [(two_rings, 0.05, 2), (two_spirals, 0.5, 10)])
+def test_labels_spread_along_curves_by_the_graphs_alone(draw, noise, each):
+    found = []
+    for seed in range(5):
+        points, y = draw(noise, np.random.default_rng(seed))
+        views = [view("plane", points)]
+        learners = DefaultGSSL(views, GSSLParameters(), 0), without_graphs(views)
+        found.append([np.mean(one.fit(few(y, each), 2).predicted == y) for one in learners])
+    whole, without = np.mean(found, axis=0)
+    assert without < 0.8 < 0.95 < whole
+
+
+def test_on_spirals_and_rings_the_default_is_level_with_the_published_method():
+    means = accuracies([0, 1]).mean()
+    assert means["gssl"] >= means.drop("gssl").max()
+
+
+def test_a_few_labels_cross_a_long_path():
     rng = np.random.default_rng(0)
-    y, angle = np.arange(400) % 2, rng.uniform(0, 2 * np.pi, 400)
-    radius = 1 + y + rng.normal(0, 0.05, 400)
-    rings = view("plane", radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]))
-    assert (
-        np.mean(DefaultGSSL([rings], GSSLParameters(), 0).fit(few(y, 20), 2).predicted == y) > 0.95
+    y, angle = np.arange(2000) % 2, 3 * np.pi * np.sqrt(rng.uniform(0.02, 1, 2000))
+    arms = np.column_stack([np.cos(angle), np.sin(angle)]) * (angle * (1 - 2 * y))[:, None]
+    learner = DefaultGSSL([view("plane", arms + rng.random(arms.shape))], GSSLParameters(), 0)
+    assert np.mean(learner.fit(few(y, 5), 2).predicted == y) > 0.99
+
+
+def test_folds_and_subsets_that_share_work_give_what_separate_fits_do():
+    views, y = planted([70, 50], features=60)
+    views[1] = views[1].only(views[1].samples[20:])
+    parameters = GSSLParameters(min_basis=40, max_basis=60)
+    learner = DefaultGSSL(views, parameters, 0)
+    labellings = [split.labelling(y) for split in cross_validation(y, 3, [1], 0)]
+    for seen, fit in zip(labellings, learner.fit_many(labellings, 2), strict=True):
+        assert np.allclose(fit.probabilities, learner.solve(seen, 2).fit.probabilities, atol=1e-3)
+    part, fresh = learner.only(views[1:]), DefaultGSSL(views[1:], parameters, 0)
+    assert np.array_equal(part.fit(y[20:], 2).scores, fresh.fit(y[20:], 2).scores)
+
+
+def test_kept_products_are_those_of_the_values():
+    views, _ = planted([20, 20])
+    cohort = DefaultGSSL(
+        [views[0], views[1].only(views[1].samples[5:])], GSSLParameters(), 0
+    ).cohort
+    points, basis = cohort[1], subset(cohort, np.array([30, 2, 11]))[1]
+    values = np.vstack([np.zeros((5, 40)), views[1].values[5:]])
+    assert points.towards(basis).products is not None
+    assert np.allclose(
+        points.towards(basis).linear(basis), values @ values[[30, 2, 11]].T / 40, atol=1e-6
     )
 
 
