@@ -60,7 +60,7 @@ CASES = [
     )
     for work, peer, sides, sizes in (
         ("FHClust().fit", "scikit-learn Ward", (fhclust, ward), {200: 0, 4000: 5}),
-        ("GSSL().fit", "scikit-learn LabelSpreading", (gssl, label_spreading), {200: 0, 4000: 1.5}),
+        ("GSSL().fit", "scikit-learn LabelSpreading", (gssl, label_spreading), {200: 0, 4000: 3}),
     )
     for samples, required in sizes.items()
 ]

@@ -51,9 +51,15 @@ class Ridge:
         if self._dual:
             leverages = cho_solve(self._factor, self.design @ self.design.T).diagonal()
         else:
-            half = solve_triangular(self._factor[0], self.design.T, lower=True, check_finite=False)
-            leverages = np.einsum("ij,ij->j", half, half)
+            parts = thread_map(self._whitened_squares, blocks(len(self.design), BLOCK_ROWS))
+            leverages = np.concatenate(parts)
         return np.asarray(np.minimum(leverages, 1 - 1e-12))
+
+    def _whitened_squares(self, rows: slice) -> np.ndarray:
+        half = solve_triangular(
+            self._factor[0], self.design[rows].T, lower=True, check_finite=False
+        )
+        return np.asarray(np.einsum("ij,ij->j", half, half))
 
 
 def left_out_errors(

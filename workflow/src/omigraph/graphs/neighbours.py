@@ -15,7 +15,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from omigraph.core.linalg import pca
-from omigraph.core.parallel import matmul
+from omigraph.core.parallel import blocks, matmul, thread_map
 from omigraph.core.randomness import generator
 from omigraph.core.settings import setting
 from omigraph.core.storage import load_arrays
@@ -101,25 +101,34 @@ class Graph:
 
 def view_graph(view: Prepared, parameters: GraphParameters | None = None) -> Graph:
     """The fine graph follows thin shapes; the broad one finds groups that noise would hide."""
-    own, width = parameters or GraphParameters(), len(view.features)
-    # A similarity's values are its leading axes already.
-    similarity = view.kind == "similarity"
-    count = width if similarity else own.fine_axes
-    found = pca(view.values, count, centre=False, iterations=PCA_ITERATIONS)
-    # Beside the constant coordinate of `_directions`, small scores keep their Euclidean geometry.
-    shrink = min(width / own.narrow, 1)
-    axes, scores = shrink * found.axes, shrink * found.scores
-    leading = scores if similarity else scores[:, : own.broad_axes]
-    # Fewer than about log n neighbours would cut a long, thin shape into pieces.
-    least = round(1.3 * np.log(len(scores))) if width < own.narrow else 0
-    both = [
-        _scale(scores, max(own.fine_neighbours, least), own.fine_decay, own.fine_smoothing, own),
-        _scale(leading, own.broad_neighbours, own.broad_decay, own.broad_smoothing, own),
-    ]
-    scales, positions, links = zip(*both, strict=True)
-    edges = sum(links) if view.affinity is None else view.affinity
-    components = connected_components(edges, directed=False)[1]
-    return Graph(view.name, axes, list(scales), np.hstack(positions), components)
+    return view_graphs([view], parameters or GraphParameters())[0]
+
+
+def view_graphs(views: Sequence[Prepared], parameters: GraphParameters) -> list[Graph]:
+    """`view_graph` of each view. Every scale is a task of its own, so that no thread idles."""
+    projections = thread_map(lambda view: _projected(view, parameters), views)
+    tasks = []
+    for view, (_, scores) in zip(views, projections, strict=True):
+        # Fewer than about log n neighbours would cut a long, thin shape into pieces.
+        least = round(1.3 * np.log(len(scores))) if len(view.features) < parameters.narrow else 0
+        fine = max(parameters.fine_neighbours, least)
+        leading = scores if view.kind == "similarity" else scores[:, : parameters.broad_axes]
+        tasks += [
+            (scores, fine, parameters.fine_decay, parameters.fine_smoothing),
+            (
+                leading,
+                parameters.broad_neighbours,
+                parameters.broad_decay,
+                parameters.broad_smoothing,
+            ),
+        ]
+    found, graphs = thread_map(lambda task: _scale(*task, parameters), tasks), []
+    for view, (axes, _), span in zip(views, projections, blocks(len(found), 2), strict=True):
+        scales, positions, links = zip(*found[span], strict=True)
+        edges = sum(links) if view.affinity is None else view.affinity
+        components = connected_components(edges, directed=False)[1]
+        graphs.append(Graph(view.name, axes, list(scales), np.hstack(positions), components))
+    return graphs
 
 
 def load_graphs(paths: Sequence[str | Path]) -> dict[str, Graph]:
@@ -155,6 +164,17 @@ def laplacian_eigenvectors(
     smoothing *= CUTOFF / cutoff
     vectors = block @ (rotation / np.sqrt(1 + smoothing * np.maximum(1 - values, 0))) / root
     return (vectors - vectors.mean(axis=0)).astype(np.float32)
+
+
+def _projected(view: Prepared, parameters: GraphParameters) -> tuple[np.ndarray, np.ndarray]:
+    """The leading principal axes, and the samples' scores on them."""
+    width = len(view.features)
+    # A similarity's values are its leading axes already.
+    count = width if view.kind == "similarity" else parameters.fine_axes
+    found = pca(view.values, count, centre=False, iterations=PCA_ITERATIONS)
+    # Beside the constant coordinate of `_directions`, small scores keep their Euclidean geometry.
+    shrink = min(width / parameters.narrow, 1)
+    return shrink * found.axes, shrink * found.scores
 
 
 def _filtered(

@@ -23,7 +23,7 @@ from omigraph.classify.gssl.predictor import Predictor
 from omigraph.classify.settings import Priors
 from omigraph.core.parallel import thread_map
 from omigraph.core.randomness import generator
-from omigraph.graphs.neighbours import Graph, view_graph
+from omigraph.graphs.neighbours import Graph, view_graphs
 from omigraph.preprocessing.prepared import Prepared
 
 PROBES = 200
@@ -52,9 +52,10 @@ class DefaultGSSL(Learner[GSSLParameters]):
     ) -> None:
         super().__init__(views, parameters, seed)
         self.priors = priors
-        self.graphs = thread_map(
-            lambda v: (graphs or {}).get(v.name) or view_graph(v, parameters.graphs), views
-        )
+        known = dict(graphs or {})
+        new = view_graphs([view for view in views if view.name not in known], parameters.graphs)
+        known |= {graph.name: graph for graph in new}
+        self.graphs = [known[view.name] for view in views]
         self.cohort = [
             Points.of(self.samples, view.samples, view.values, graph.positions).compacted()
             for view, graph in zip(views, self.graphs, strict=True)

@@ -15,7 +15,7 @@ from omigraph.classify.base import UNLABELLED
 from omigraph.classify.gssl.kernels import Cohort, subset
 from omigraph.classify.gssl.markers import Markers, marker_kernel
 from omigraph.classify.gssl.parameters import GSSLParameters
-from omigraph.core.parallel import matmul
+from omigraph.core.parallel import matmul, thread_map
 from omigraph.core.randomness import generator
 from omigraph.core.ridge import Ridge
 
@@ -87,7 +87,7 @@ class Standardiser:
 
 def memberships(standard: np.ndarray, shares: np.ndarray, sharpness: float) -> np.ndarray:
     """Soft classes from standardised scores and the classes' shares."""
-    return np.asarray(softmax(sharpness * standard + np.log(shares + 1e-300), axis=1))
+    return np.asarray(softmax(sharpness * standard + np.log(shares + 1e-300), axis=-1))
 
 
 def kernel_ridge(kernel: np.ndarray, within_basis: np.ndarray, noise: float) -> Ridge:
@@ -102,23 +102,26 @@ def labelled_fields(
     kernel: np.ndarray, basis: np.ndarray, noise: float, labels: Labels
 ) -> list[Field]:
     """A field for each labelling. `kernel` is between all samples and those at `basis`."""
-    return [_fit(kernel, basis, noise, labels, y) for y in labels.labellings]
+    return thread_map(lambda y: _fit(kernel, basis, noise, labels, y), labels.labellings)
 
 
 def marker_field(
     cohort: Cohort, basis: np.ndarray, markers: Sequence[Markers], noise: float, labels: Labels
 ) -> Field:
     """`markers` has an entry for each labelling, so that a hidden label has no say in them."""
-    fields = []
-    for own, y in zip(markers, labels.labellings, strict=True):
+
+    def fit(own: Markers, y: np.ndarray) -> Field:
         rows = np.arange(len(y)) if y is labels.y else np.flatnonzero(labels.y >= 0)
         points, at = own.coordinates(subset(cohort, rows)), np.searchsorted(rows, basis)
-        kernel = marker_kernel(points, points[at], matmul(points, points[at].T))
+        kernel = marker_kernel(points, points[at])
         field = _fit(kernel, at, noise, labels, y if y is labels.y else y[rows])
         scores = np.zeros((len(y), labels.classes))
         scores[rows] = field.scores
-        fields.append(Field(field.dual, scores))
-    return labels.joined(fields)
+        return Field(field.dual, scores)
+
+    # The fit to all labels scores every sample, and spreads that over the threads itself.
+    whole, *folds = zip(markers, labels.labellings, strict=True)
+    return labels.joined([fit(*whole), *thread_map(lambda fold: fit(*fold), folds)])
 
 
 def self_trained_field(
@@ -135,20 +138,24 @@ def self_trained_field(
     """
     ridge = kernel_ridge(kernel, kernel[basis], 2 * noise + parameters.soft_noise)
     first = Standardiser.of(labels.joined(starts).scores)
+    # Arrays are samples by labellings by classes, so that one solution serves all labellings.
+    known = np.stack(labels.labellings, axis=1)[..., None]
+    indicators = known == np.arange(labels.classes)
+    shares = indicators.sum(axis=0) / np.sum(known >= 0, axis=0)
+    standard = first(np.stack([start.scores for start in starts], axis=1))
+    for _ in range(parameters.self_training_rounds):
+        soft = np.where(known >= 0, indicators, memberships(standard, shares, parameters.sharpness))
+        shares = soft.mean(axis=0)
+        targets = (soft - shares).reshape(len(soft), -1)
+        dual = ridge.coefficients(targets)
+        scores = ridge.left_out(targets, dual).reshape(soft.shape)
+        standard = Standardiser.of(scores)(scores)
     fields = []
-    for start, y in zip(starts, labels.labellings, strict=True):
-        rows, targets, shares = labels.targets(y)
-        known, standard = targets + shares, first(start.scores)
-        for _ in range(parameters.self_training_rounds):
-            soft = memberships(standard, shares, parameters.sharpness)
-            soft[rows] = known
-            shares = soft.mean(axis=0)
-            dual = ridge.coefficients(soft - shares)
-            scores = ridge.left_out(soft - shares, dual)
-            standard = Standardiser.of(scores)(scores)
-        alone = _alone(y)
-        scores[alone] = kernel[alone] @ dual
-        fields.append(Field(dual, scores))
+    for number, (own, y) in enumerate(
+        zip(np.hsplit(dual, len(starts)), labels.labellings, strict=True)
+    ):
+        scores[_alone(y), number] = kernel[_alone(y)] @ own
+        fields.append(Field(own, scores[:, number]))
     return labels.joined(fields)
 
 
@@ -159,7 +166,7 @@ def _fit(
     rows, targets, _ = labels.targets(y)
     ridge = kernel_ridge(kernel[rows], kernel[basis], noise)
     dual = ridge.coefficients(targets)
-    scores = (kernel @ dual.astype(np.float32)).astype(float)
+    scores = matmul(kernel, dual.astype(np.float32)).astype(float)
     if y is labels.y:
         shared = ~_alone(y)[rows]
         scores[rows[shared]] = ridge.left_out(targets, dual)[shared]

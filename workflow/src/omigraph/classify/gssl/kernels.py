@@ -129,7 +129,9 @@ def fused_kernel(cohort: Cohort, basis: Cohort, weights: np.ndarray) -> np.ndarr
     def fill(rows: slice) -> None:
         for left, right, own in zip(subset(cohort, rows), basis, weights, strict=True):
             kernel[rows] += view_kernel(left, right, own)
-        kernel[rows] = kernel[rows] * factors[0][rows, None] * factors[1] + 1
+        kernel[rows] *= factors[0][rows, None]
+        kernel[rows] *= factors[1]
+        kernel[rows] += 1
 
     thread_map(fill, blocks(len(kernel), BLOCK_ROWS))
     return kernel

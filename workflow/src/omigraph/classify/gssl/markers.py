@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from omigraph.classify.gssl.kernels import Cohort, Points
+from omigraph.classify.gssl.kernels import BLOCK_ROWS, Cohort, Points
 from omigraph.classify.gssl.parameters import GSSLParameters
 from omigraph.core.parallel import blocks, thread_map
 
@@ -37,13 +37,20 @@ class Markers:
 
 def marker_kernel(a: np.ndarray, b: np.ndarray, products: np.ndarray | None = None) -> np.ndarray:
     """A Laplace kernel, a linear one and 1 for an intercept. `products` may stand in for a b'."""
-    products = a @ b.T if products is None else products
-    kernel = -2 * products
-    kernel += np.einsum("ij,ij->i", a, a)[:, None]
+    kernel = np.empty((len(a), len(b)), np.result_type(a, b))
     # The floor rounds off the kernel's peak, where a square root would magnify rounding errors.
-    kernel += np.einsum("ij,ij->i", b, b) + 0.01
-    np.exp(-np.sqrt(kernel, out=kernel), out=kernel)
-    kernel += LINEAR_SHARE * products + 1
+    left, right = np.vecdot(a, a)[:, None], np.vecdot(b, b) + 0.01
+
+    def fill(rows: slice) -> None:
+        linear, out = a[rows] @ b.T if products is None else products[rows], kernel[rows]
+        np.multiply(linear, -2, out=out)
+        out += left[rows]
+        out += right
+        np.exp(np.negative(np.sqrt(out, out=out), out=out), out=out)
+        out += LINEAR_SHARE * linear
+        out += 1
+
+    thread_map(fill, blocks(len(a), BLOCK_ROWS))
     return kernel
 
 
