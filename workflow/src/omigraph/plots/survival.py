@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
@@ -44,7 +45,8 @@ def survival_curves(
             axes.fill_between(*band, step="post", color=colour, alpha=0.1, linewidth=0)
         if (curves["censored"] > 0).sum() <= MOST_TICKS:
             lost = curve[curve["censored"] > 0]
-            axes.plot(lost["time"], lost["survival"], "|", color=colour, markersize=4, mew=0.6)
+            ticks = lost["survival"].to_numpy()[:, None] + [-0.012, 0.012, np.nan]
+            axes.plot(lost["time"].repeat(3), ticks.ravel(), color=colour, linewidth=0.6)
         key = table.get_yaxis_transform()
         table.plot([-0.065, -0.015], [place, place], transform=key, clip_on=False, **line)
         for row in at_risk[at_risk["cluster"] == group].itertuples():

@@ -14,6 +14,7 @@ from omigraph.report.results import Row
 from omigraph.report.words import MISSING, decimal, number, p_value, percent
 
 MOST_ROWS = 400
+LONG = 20  # A longer text may break anywhere. The template knows this number too.
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +51,12 @@ class Table:
         """The width that it needs. In less room, each row wraps and labels its own cells."""
         total = 0
         for name, cells in zip(self.header, zip(*self.rows, strict=True), strict=True):
+            texts = {name, *(cell.text for cell in cells)}
+            words = (word for text in texts if len(text) <= LONG for word in text.split())
             longest = max(len(cell.text) + 2 * bool(cell.swatch) for cell in cells)
-            total += max(min(longest, 20), *(min(len(word), 20) for word in name.split() or [""]))
-        return total + 2 * len(self.header)
+            least = LONG - 5 if max(map(len, texts)) > LONG else min(longest, 9)
+            total += max(least, *map(len, words), 1) + 2
+        return total
 
 
 @dataclass(frozen=True)

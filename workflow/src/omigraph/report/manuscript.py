@@ -98,7 +98,10 @@ class Manuscript:
         if others := results.clusterings[1:]:
             yield f"It was compared with {joined(map(self._named, others))}."
         if (test := results.top.row("subtype/structure")) and test["verdict"] != "not tested":
-            yield "The presence of distinct groups was tested."
+            yield (
+                "The presence of distinct groups was tested along FH-Clust's tree, as a valley in "
+                "the density between the two sides of each split."
+            )
         if run["resamples"]:
             yield (
                 f"Stability was measured on {counted(run['resamples'], 'subsample')} of 80%"
@@ -128,6 +131,8 @@ class Manuscript:
                 f"compared by {tests}, with permutation p-values{self._cite(PERMUTATION)}"
                 f"{corrected}."
             )
+        if any(row["p_adjusted"] is not None for row in folder.rows("level_tests")):
+            yield "Every level of the tree was tested, with Westfall and Young's correction."
         if any(row["p_adjusted"] is not None for row in folder.rows("pairwise_survival")[1:]):
             yield "Log-rank tests of pairs of subtypes were corrected by Holm's method."
         if endpoints := [own.method for own in (folder / "endpoints").folders("tests")]:

@@ -17,7 +17,17 @@ from omigraph.results import require_declared
 from omigraph.subtype.methods import METHODS as SUBTYPERS
 
 Row = dict[str, Any]
-_TEXT = ("note", "reason", "model", "cluster_name", "variables", "covariates", "design", "All")
+_TEXT = (
+    "note",
+    "reason",
+    "model",
+    "cluster_name",
+    "variables",
+    "covariates",
+    "design",
+    "All",
+    "markers",
+)
 
 
 @dataclass(frozen=True)

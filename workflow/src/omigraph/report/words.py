@@ -1,11 +1,14 @@
 """Numbers and lists as a reader expects them. A missing value is a dash."""
 
 import math
+import re
 from collections.abc import Iterable
 
 import numpy as np
 
 MISSING = "\N{EN DASH}"
+_COLLECTION = "^(HALLMARK|KEGG|REACTOME|BIOCARTA|GOBP|GOCC|GOMF|WP|PID)_"
+_WORD = "[A-Z]{5,}|ACID|AND|BETA|BILE|BY|CELL|HEME|IN|LATE|OF|THE|TO|UP|VIA"
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -78,6 +81,15 @@ def named(noun: str, items: Iterable[object], plural: str = "") -> str:
     """Such as `cluster 2` or `clusters 2 and 5`."""
     listed = list(items)
     return f"{noun if len(listed) == 1 else plural or f'{noun}s'} {joined(listed)}"
+
+
+def gene_set(name: str) -> str:
+    """`HALLMARK_MYC_TARGETS_V1` as `MYC targets V1`. A name in any other style stays."""
+    if not re.fullmatch(r"[A-Z\d]+(_[A-Z\d]+)+( \(.*\))?", name):
+        return name
+    own, bracket, view = re.sub(_COLLECTION, "", name).partition(" (")
+    words = (word.lower() if re.fullmatch(_WORD, word) else word for word in own.split("_"))
+    return " ".join(words) + bracket + view
 
 
 def sentence(text: str) -> str:

@@ -13,7 +13,7 @@ TINY_SAMPLES, TINY_SHARE = 5, 0.02
 def structure(results: Results, folder: Folder) -> Finding:
     """What was found. It counts as a finding only if the groups are distinct and stable."""
     run, sizes = folder.rows("run")[0], folder.counts("clusters", "cluster")
-    finding = _from_tree(folder) if folder.entry.tree else _from_verdict(results, folder)
+    finding = _from_tree(folder) if folder.has("tree") else _from_verdict(results, folder)
     finding.column = "What was found"
     listed = joined(f"{size:,}" for size in sizes.values())
     if len(sizes) > 6:

@@ -51,6 +51,20 @@ def survival(folder: Folder, groups: Groups, outcome: str = "Survival") -> Itera
         yield Finding("warning", lead, caveats=[model["note"]])
 
 
+def over_levels(folder: Folder, reported: Finding) -> Iterator[Finding]:
+    """Adds the test of the whole tree to the `reported` level's. If only it differs, it says so."""
+    tests = [r for r in folder.rows("level_tests", test="logrank") if r["p_adjusted"] is not None]
+    if len(tests) < 2:
+        return
+    best = min(tests, key=lambda row: row["p_adjusted"])
+    p = f"allowing for all {len(tests)} levels of the tree, {permutation_p(best, 'p_any_level')}"
+    own = folder.rows("tests", test="logrank")[0]["p_permutation"]
+    if best["p_any_level"] < ALPHA and (own is None or own >= ALPHA):
+        yield Finding("described", f"It does differ at the level of {best['k']} subtypes ({p}).")
+    else:
+        reported.details.append(sentence(p))
+
+
 def basis(model: Row) -> str:
     """What a model or a test rests on."""
     return f"{counted(model['events'], 'event')} in {counted(model['samples'], 'patient')}"

@@ -13,7 +13,7 @@ from omigraph.report.blocks import Block, Cell, Picture, Section, coloured, pict
 from omigraph.report.findings.base import ALPHA, Finding
 from omigraph.report.results import Row, records
 from omigraph.report.sections.described import Described
-from omigraph.report.words import counted, decimal, joined, number, percent, share
+from omigraph.report.words import counted, decimal, gene_set, joined, number, percent, share
 
 SHOWN_REGIONS = 10
 
@@ -22,7 +22,8 @@ def pathways(own: Described) -> Section | None:
     if not (matches := own.folder.rows("gene_set_matches")):
         return None
     found = own.table("pathways").sort_values("score", key=abs, ascending=False, kind="stable")
-    finding = _finding(own, found, "gene_set", "gene set")
+    named = found.assign(gene_set=found["gene_set"].map(gene_set))
+    finding = _finding(own, named, "gene_set", "gene set")
     finding.details += [
         f"In {row['view']}, {share(row['matched'], row['genes'])} of the sets' genes were found, "
         f"and {row['tested']:,} of {counted(row['gene_sets'], 'set')} could be tested."

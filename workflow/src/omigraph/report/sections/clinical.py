@@ -2,6 +2,7 @@
 
 from omigraph.report.blocks import Block, Cell, Column, Section, coloured, p_column, table
 from omigraph.report.findings import meaning
+from omigraph.report.findings.base import ALPHA
 from omigraph.report.groups import Groups
 from omigraph.report.results import Folder, Results, Row
 from omigraph.report.words import percent
@@ -31,6 +32,7 @@ def table_one(folder: Folder, enrichment: list[Row], tests: list[Row], groups: G
             "residual"
         ]
         for row in enrichment
+        if row["fdr"] < ALPHA
     }
     tested = {row["variable"]: row for row in tests if row["test"] != "logrank"}
 
@@ -55,7 +57,7 @@ def table_one(folder: Folder, enrichment: list[Row], tests: list[Row], groups: G
         "Percentages are of the samples that have a value. The p-values are by permutation, and "
         "the corrected ones allow for the number of variables."
     )
-    note += " Red is more than in the other subtypes, and blue is less." * bool(enrichment)
+    note += " Red is clearly more than in the other subtypes, and blue less." * bool(enrichment)
     return table("Table 1: characteristics", rows, columns, note)
 
 

@@ -2,6 +2,7 @@
 
 from omigraph.plots.consensus import consensus_map
 from omigraph.plots.samples import criterion_curve
+from omigraph.plots.tree import subtype_tree
 from omigraph.report.blocks import (
     Block,
     Folded,
@@ -15,6 +16,7 @@ from omigraph.report.blocks import (
 )
 from omigraph.report.findings.subtypes import DISSOLVED, STABLE, structure, trust
 from omigraph.report.results import Folder, Results
+from omigraph.report.sections.levels import levels
 from omigraph.report.sections.profiles import profiles
 from omigraph.report.words import decimal, percent
 
@@ -22,12 +24,23 @@ from omigraph.report.words import decimal, percent
 def subtypes(results: Results, folder: Folder) -> Section:
     found = [structure(results, folder), *trust(results, folder)]
     blocks = [profiles(results, folder), *_number(results, folder), _stability(results, folder)]
-    files = folder.paths("clusters", "profiles", "stability", "confounding", "left_out")
+    files = folder.paths(
+        "clusters", "levels", "tree", "profiles", "stability", "confounding", "left_out"
+    )
     return Section("Subtypes", found, blocks, files, open=True)
 
 
 def _number(results: Results, folder: Folder) -> list[Block]:
     """How the number of subtypes came about."""
+    if folder.entry.tree:
+        groups = results.subtypes(folder)
+        caption = (
+            "The tree of subtypes. The number at a split is its stability: above "
+            f"{STABLE} it comes back in repeats, and below {DISSOLVED} it does not."
+        )
+        marks = groups.colours, groups.names
+        tree = picture(folder.figure("tree"), caption, subtype_tree, folder.table("tree"), *marks)
+        return [[tree], levels(results, folder)]
     why = "The method's score for each number of subtypes. The ring marks the number used."
     criterion = picture(folder.figure("criterion"), why, criterion_curve, folder.table("criterion"))
     return [Folded("How the samples were divided", [[similarities(results, folder), criterion]])]

@@ -3,7 +3,7 @@
 from omigraph.report.blocks import Block, Profile, Profiles
 from omigraph.report.results import Folder, Results, Row
 from omigraph.report.sections.survival import THIN, with_interval
-from omigraph.report.words import counted, percent, share
+from omigraph.report.words import counted, gene_set, percent, share
 
 READY = {
     "Clinical": "clinical",
@@ -22,12 +22,17 @@ def profiles(results: Results, folder: Folder) -> Block:
         lines = {
             "Survival": _outcome(folder, row),
             "Known class": _known(row),
-            **{heading: row[key] for heading, key in READY.items()},
+            **{heading: _listed(row[key], key) for heading, key in READY.items()},
             "Stability": _stability(folder.row("stability", cluster=cluster)),
         }
         size = f"{counted(row['samples'], 'sample')} ({percent(row['share'])})"
         cards.append(Profile(groups.name(cluster), groups.colours[cluster], size, lines))
     return Profiles(cards) if cards else None
+
+
+def _listed(text: str | None, key: str) -> str:
+    items = text.split("; ") if text else []
+    return "; ".join(map(gene_set, items) if key.startswith("pathways") else items)
 
 
 def _outcome(folder: Folder, profile: Row) -> str:

@@ -23,6 +23,7 @@ from omigraph.report.blocks import (
 from omigraph.report.groups import RISK_GROUPS, Groups
 from omigraph.report.patients import patients
 from omigraph.report.results import Results, Row, records
+from omigraph.report.sections.levels import level_groups
 from omigraph.report.words import percent
 
 LEAST_MEMBERSHIP = 0.05
@@ -112,6 +113,9 @@ def _variables(
             else ("Subtype", "cluster")
         )
         yield title, own[column], results.subtypes(folder)
+    for folder in results.clusterings[:1]:
+        for k, groups in level_groups(results, folder).items():
+            yield f"Level {k}", own[f"k{k}"], groups
     if "label" in own:
         yield results.label, own["label"], results.classes
     if "predicted" in own:

@@ -25,7 +25,7 @@ from omigraph.report.groups import RISK_GROUPS, Groups
 from omigraph.report.results import Folder, Results, Row
 from omigraph.report.words import MISSING, decimal, number, percent
 
-THIN = "\N{DAGGER}"
+THIN, DASH = "\N{DAGGER}", "\N{EN DASH}"
 MODELS = {
     "views": "The measurements",
     "design": "The study's design",
@@ -43,11 +43,12 @@ def survival(results: Results, folder: Folder) -> Section:
         if main.tone == "found" and not trusted(results, folder):
             main.tone = "nothing"
             main.caveats.insert(0, "The subtypes themselves are in doubt.")
+    found += findings.over_levels(folder, found[0]) if found else ()
     blocks = survival_blocks(results, folder, groups)
     for own in (folder / "endpoints").folders("tests"):
         found += findings.survival(own, groups, f"The endpoint {own.method}")
         blocks.append(Folded(own.method, survival_blocks(results, own, groups, own.method)))
-    files = folder.paths("tests", "survival_at", "survival_summary", "hazard_ratios")
+    files = folder.paths("tests", "survival_at", "survival_summary", "hazard_ratios", "level_tests")
     return Section("Survival", found, blocks, files)
 
 
@@ -89,7 +90,8 @@ def with_interval(row: Row | None) -> str:
     """A row of `survival_at`, marked if few patients are left."""
     if row is None or row["survival"] is None:
         return MISSING
-    interval = f" ({percent(row['lower'])} to {percent(row['upper'])})" * (row["lower"] is not None)
+    bounds = (f"{100 * row[end]:.0f}" for end in ("lower", "upper") if row[end] is not None)
+    interval = f" ({DASH.join(bounds)})".removesuffix(" ()")
     return f"{percent(row['survival'])}{interval}{THIN * row['thin']}"
 
 

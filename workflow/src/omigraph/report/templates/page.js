@@ -121,7 +121,7 @@ function drawMap(box) {
   });
   box.closest(".dataset").querySelector(".levels")?.addEventListener("change", ({ target }) => {
     if (target.type !== "radio") return;
-    choice.selectedIndex = Math.max(variables.findIndex(({ k }) => k === +target.value), 0);
+    choice.selectedIndex = Math.max(variables.findIndex(({ name }) => name === `Level ${target.value}`), 0);
     paint();
   });
   paint();
