@@ -40,7 +40,7 @@ def _number(results: Results, folder: Folder) -> list[Block]:
         )
         marks = groups.colours, groups.names
         tree = picture(folder.figure("tree"), caption, subtype_tree, folder.table("tree"), *marks)
-        return [[tree], levels(results, folder)]
+        return [[tree], Folded("Switch between the levels of the tree", [levels(results, folder)])]
     why = "The method's score for each number of subtypes. The ring marks the number used."
     criterion = picture(folder.figure("criterion"), why, criterion_curve, folder.table("criterion"))
     return [Folded("How the samples were divided", [[similarities(results, folder), criterion]])]
