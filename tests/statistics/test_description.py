@@ -86,8 +86,8 @@ def test_markers_are_adjusted_as_a_linear_model_would():
 def test_outliers_and_rare_values_make_no_discoveries():
     groups = pd.Series(np.where(np.arange(120) < 5, 2, 1), IDS)
     sparse = noise(400).where(noise(400, 1) > 2.2, 0)
-    found = described({"heavy": np.sinh(4 * noise(400)), "sparse": sparse}, groups)["markers"]
-    assert found["fdr"].min() > 0.05
+    found = described({"heavy": np.sinh(4 * noise(400)), "sparse": sparse}, groups)
+    assert found["markers"]["fdr"].min() > 0.05 and found["marker_values"].empty
     alone = described({"rna": noise(5)}, groups.mask(np.arange(120) > 0, 1))["markers"]
     assert np.isfinite(alone[["effect", "p", "fdr"]]).all(axis=None) and len(alone) == 10
 

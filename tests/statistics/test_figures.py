@@ -23,7 +23,8 @@ def drawn(figure, folder):
 @pytest.mark.parametrize("k", [2, 15])
 def test_the_figures_show_every_sample_and_keep_names_as_text(k, tmp_path):
     data = simulated()
-    tables = describe_groups(np.arange(len(data)) % k + 1, data).tables
+    groups = pd.qcut(data.views["rna"]["g0"], k, labels=False).to_numpy() + 1
+    tables = describe_groups(groups, data).tables
     age = pd.DataFrame({"age": np.arange(len(data), dtype=float)}, data.ids)
     heat = marker_heatmap(tables["marker_values"], age, names={1: NAME})
     onco = oncoprint(tables["oncoprint"], names={1: NAME})

@@ -6,6 +6,7 @@ left out, never imputed.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from scipy.special import ndtr
 from omigraph.core.compiled import kernel
 from omigraph.preprocessing.covariates import describe, design
 from omigraph.preprocessing.scaling import Source
-from omigraph.statistics.exact import fisher
+from omigraph.statistics.exact import false_discovery_rate, fisher
 
 Test = Literal["wilcoxon", "trend", "fisher"]
 
@@ -42,6 +43,11 @@ class Contrast:
     mean: np.ndarray
     z: np.ndarray
     p: np.ndarray
+
+    @cached_property
+    def fdr(self) -> np.ndarray:
+        """Over all groups and features."""
+        return false_discovery_rate(self.p)
 
 
 def against_rest(

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from omigraph.statistics.association import ALPHA
-from omigraph.statistics.exact import false_discovery_rate
 from omigraph.statistics.meaning.contrast import Contrast
 from omigraph.statistics.meaning.measured import Measured
 
@@ -24,7 +23,7 @@ def marker_tables(view: Measured, contrast: Contrast, most: int) -> dict[str, pd
 
     The FDR is over all groups and features of the view, listed or not.
     """
-    fdr, best = false_discovery_rate(contrast.p), _ranking(contrast, most)
+    fdr, best = contrast.fdr, _ranking(contrast, most)
     numbers = ["effect", "mean", "p", "mean_in", "mean_rest", "difference"]
     markers = view.table(
         contrast.groups,
@@ -47,11 +46,14 @@ def marker_tables(view: Measured, contrast: Contrast, most: int) -> dict[str, pd
 
 
 def marker_values(view: Measured, contrast: Contrast, views: int) -> pd.DataFrame:
-    """For the heat map of so many `views`: the best features that are highest in each group."""
+    """For the heat map of so many `views`: the best markers that are highest in each group.
+
+    They must pass the FDR, since the best of many features of noise would draw a pattern too.
+    """
     count = max(max(DRAWN // views, DRAWN_PER_VIEW) // len(contrast.groups), 1)
     z = np.nan_to_num(contrast.z).astype(np.float32)
-    highest = z.argmax(axis=0)
-    own = [np.flatnonzero((highest == row) & (z[row] > 0)) for row in range(len(z))]
+    highest, found = z.argmax(axis=0), (z > 0) & (contrast.fdr < ALPHA)
+    own = [np.flatnonzero((highest == row) & found[row]) for row in range(len(z))]
     best = [at[np.argsort(-z[row, at], stable=True)[:count]] for row, at in enumerate(own)]
     if not len(columns := np.concatenate(best)):
         return pd.DataFrame()
