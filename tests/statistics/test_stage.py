@@ -94,6 +94,9 @@ def test_further_endpoints_are_tested_and_a_patient_counts_once(tmp_path):
             cluster_tests(clusters, outcome).at[0, "statistic"]
         )
         assert set(table(f"subtype/fhclust/{folder}survival_at")["time"]) == {500}
+    main, levels = (table(f"subtype/fhclust/{name}") for name in ("tests", "level_tests"))
+    recommended = levels[levels["k"] == clusters.nunique()]
+    assert list(recommended["statistic"]) == pytest.approx(list(main["statistic"]))
 
 
 def test_copies_are_no_evidence_and_classes_get_real_tests(tmp_path):
