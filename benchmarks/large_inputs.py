@@ -37,9 +37,9 @@ def maf(folder: Path, rows: int) -> dict:
 
 
 def files(folder: Path, count: int) -> dict:
-    """20,000 transcripts per sample, as salmon writes them."""
+    """5,000 transcripts per sample, as salmon writes them."""
     (home := folder / f"salmon{count}").mkdir(exist_ok=True)
-    rows = (f"T{n}\t900\t750.5\t1.25\t{v}\n" for n, v in enumerate(RNG.poisson(90, 20_000)))
+    rows = (f"T{n}\t900\t750.5\t1.25\t{v}\n" for n, v in enumerate(RNG.poisson(90, 5000)))
     content = "Name\tLength\tEffectiveLength\tTPM\tNumReads\n" + "".join(rows)
     for sample in range(count):
         (home / f"S{sample}.sf").write_text(content)

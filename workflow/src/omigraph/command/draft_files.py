@@ -145,6 +145,8 @@ def _is_one_sample(path: str) -> bool:
         table = first_table({"path": path})
     except InputError:
         return False
+    if is_edge_list(table, None):
+        return False
     layout = layout_of(table)
     headerless = not is_text(table.header[1:] * 2) and not is_text([row[0] for row in table.head])
     narrow = len(table.header) == 2 or (len(table.header) <= 4 and not is_text(table.header[1:]))

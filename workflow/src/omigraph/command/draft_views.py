@@ -33,7 +33,9 @@ def view_guesses(raw: Raw, view: View, side: str, cohort: Found) -> dict[str, Gu
     if not raw.samples_in:
         sure = cohort.tables or len(cohort.views) > 1
         keys["samples_in"] = Guess(side, "by the ids" if sure else "no other file shows it")
-    if view.kind == "continuous":
+    if view.kind == "continuous" and set(raw.rows) == set(raw.columns):
+        keys["kind"] = Guess("similarity", "rows and columns have the same ids")
+    elif view.kind == "continuous":
         keys |= _value_guesses(view, layout)
     for measures, pattern in _MEASURES.items():
         if not view.measures and re.search(pattern, view.name, re.IGNORECASE):

@@ -46,6 +46,8 @@ def choose_columns(table: Table, view: Mapping[str, Any]) -> Columns:
     cells = list(zip(*table.head, strict=True))
     names = name_column(table, view)
     aside = dict.fromkeys(sorted(matching(ignored, header)), "in `ignore_columns`")
+    for conditions in view.get("filter", {}).values():
+        aside |= {name: "in `filter`" for name in conditions if name not in aside}
     others = {
         column: name
         for column, name in enumerate(header)
@@ -61,9 +63,11 @@ def choose_columns(table: Table, view: Mapping[str, Any]) -> Columns:
         aside |= {name: f"not like {pattern!r}" for at, name in others.items() if at not in chosen}
     else:
         found = _without_values(table, others, cells, view.get("kind") != "categorical")
+        for column in [at for at in found if header[at] in view.get("include", [])]:
+            del found[column]
         aside |= {header[column]: reason for column, reason in found.items()}
         chosen = {column: name for column, name in others.items() if column not in found}
-    symbols = symbol_column(table, view, [names or 0, *sorted(others.keys() - chosen.keys())])
+    symbols = symbol_column(table, view, sorted(others.keys() - chosen.keys()))
     return Columns(names, list(chosen), list(chosen.values()), aside, symbols)
 
 
@@ -86,7 +90,7 @@ def symbol_column(table: Table, view: Mapping[str, Any], candidates: Iterable[in
     """The `symbol_column`, or the last of the candidates that is named like gene symbols."""
     if "symbol_column" in view:
         return table.position(view["symbol_column"])
-    found = [column for column in candidates if column and SYMBOL.fullmatch(table.header[column])]
+    found = [column for column in candidates if SYMBOL.fullmatch(table.header[column])]
     return found[-1] if found else None
 
 

@@ -8,7 +8,10 @@ the file is refused with the line that settles it.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -22,6 +25,7 @@ from omigraph.reading.words import DESCRIPTIVE, POSITIONAL, quantities
 
 EDGE = 30  # Where names follow no rule, so many are judged from either end.
 LONG_ID = 10
+_DOUBT, _UNUSUAL = "in doubt", "a sample with an unusual name"
 
 
 def non_samples(
@@ -41,62 +45,92 @@ def non_samples(
     }
     names = {at: name for at, name in enumerate(everything) if at not in aside}
     included = matching(include, everything)
-    open_ = {at: name for at, name in names.items() if not listed[at] and name not in included}
-    telling = _telling(open_, len(names))
-    open_ = {at: name for at, name in open_.items() if at in telling or not shared[at]}
-    families = _families(names)
-    _require_numbers(view, side, families, names)
+    unlisted = {at: name for at, name in names.items() if not listed[at] and name not in included}
+    telling, families = _telling(unlisted, len(names)), _families(names)
+    unknown = {at: name for at, name in unlisted.items() if at in telling or not shared[at]}
 
     def values() -> np.ndarray:
         return view.values() if side == "rows" else view.values().T
 
-    if side == "columns" and open_:
-        require_one_measure(view, open_, values)
-    known = [at for at in names if at not in open_]
-    trusted, numbered = _trusted(names, known, families, telling)
-    groups: dict[object, list[int]] = defaultdict(list)
-    usual = {families[at] for at in trusted if at in families}
-    for at in open_:
-        if at not in families or families[at] not in usual:
-            groups[families.get(at, at)].append(at)
-    if not names or not trusted or (not numbered and not known and 2 * len(telling) > len(names)):
+    if side == "columns":
+        _require_numbers(view, [names[at] for at in families])
+        require_one_measure(view, unknown, values)
+    trusted, numbered = _trusted(
+        names, [at for at in names if at not in unknown], families, telling
+    )
+    if not trusted or (not numbered and unknown == names and 2 * len(telling) > len(names)):
         raise InputError(
             f"{view.source}: its {side} {listing(everything, 8)} name quantities, and not samples. "
             f"If this is one sample's file, write the view's `path` with {SAMPLE} and set "
             "`value_column`. If it has a row per sample and feature, set `long`. If they are "
             f"samples after all, list them under the view's `include`.{hint}"
         )
-    if not groups or (len(trusted) < 2 and not telling):
+    groups = _outside(unknown, families, trusted)
+    if len(trusted) < 2:
+        verdicts = {at: _DOUBT for group in groups for at in group if at in telling}
+    elif groups:
+        in_table = sum(listed) >= max(3, len(trusted) / 2)
+        judge = _Judge(names, telling, Reference(values(), trusted), numbered, in_table)
+        verdicts = {at: found for group in groups if (found := judge(group)) for at in group}
+    else:
         return aside, []
-    reference = Reference(values(), trusted) if len(trusted) > 1 else None
-    in_table = sum(map(bool, listed)) >= max(3, len(trusted) / 2)
-    doubtful: list[int] = []
-    unusual: list[int] = []
-    ends = set() if numbered or reference is None else _odd_ends(list(names), reference, telling)
-    for members in groups.values():
-        at = members[0]
-        if reference is None:
-            doubtful += [member for member in members if member in telling]
-        elif at in families:
-            doubtful += members * reference.unlike(members, gross=at not in telling)
-        elif (numbered or at in ends | telling) and reference.empty(at):
-            aside[at] = "empty"
-        elif at in telling and reference.unlike(members):
-            aside[at] = DESCRIBES
-        elif at in telling or at in ends:
-            doubtful.append(at)
-        elif numbered:
-            # A name without a number needs the values' support, if the table lists the others.
-            follows = bool(re.search(r"\d", names[at])) or reference.follows(at)
-            supported = follows or (follows is None and not in_table)
-            (unusual if supported and not reference.unlike(members) else doubtful).append(at)
-    if doubtful:
-        example = names[min(trusted, key=doubtful.__contains__)]
-        raise _doubt(view, side, [names[at] for at in sorted(doubtful)], example, hint)
-    odd = listing([names[at] for at in unusual if not re.search(r"\d", names[at])])
-    return aside, [f"Named unlike the other samples, but with values like theirs: {odd}."] * bool(
-        odd
-    )
+    if doubtful := [names[at] for at in sorted(verdicts) if verdicts[at] == _DOUBT]:
+        raise _doubt(view, side, doubtful, names[min(trusted, key=verdicts.__contains__)], hint)
+    odd = listing(names[at] for at, verdict in verdicts.items() if verdict == _UNUSUAL)
+    notes = [f"Named unlike the other samples, but with values like theirs: {odd}."] if odd else []
+    return aside | {at: verdict for at, verdict in verdicts.items() if verdict != _UNUSUAL}, notes
+
+
+@dataclass
+class _Judge:
+    """`numbered` says whether most samples are, and `in_table` whether a table lists them."""
+
+    names: Mapping[int, str]
+    telling: set[int]
+    reference: Reference
+    numbered: bool
+    in_table: bool
+
+    def __call__(self, group: list[int]) -> str:
+        """The reason to leave out one name or a family, or a doubt; nothing for a plain sample."""
+        at, reference = group[0], self.reference
+        if len(group) > 1:
+            return _DOUBT if reference.unlike(group, gross=at not in self.telling) else ""
+        if not (self.numbered or at in self.telling or at in self._odd_ends):
+            return ""
+        if reference.empty(at):
+            return "empty"
+        if at in self.telling:
+            return DESCRIBES if reference.unlike(group) else _DOUBT
+        if reference.unlike(group):
+            return _DOUBT
+        if re.search(r"\d", self.names[at]):
+            return ""
+        # A name without a number needs the values' support, if the table lists the others.
+        follows = reference.follows(at)
+        return _UNUSUAL if follows or (follows is None and not self.in_table) else _DOUBT
+
+    @cached_property
+    def _odd_ends(self) -> set[int]:
+        """The runs of odd values at either end, which is where annotations stand."""
+
+        def is_odd(at: int) -> bool:
+            return at in self.telling or self.reference.empty(at) or self.reference.unlike([at])
+
+        positions = list(self.names)
+        return {at for run in (positions, positions[::-1]) for at in takewhile(is_odd, run[:EDGE])}
+
+
+def _outside(
+    unknown: Iterable[int], families: Mapping[int, str], trusted: list[int]
+) -> list[list[int]]:
+    """The names outside the trusted samples' families: each by itself, or with its own family."""
+    groups: dict[object, list[int]] = defaultdict(list)
+    usual = {families[at] for at in trusted if at in families}
+    for at in unknown:
+        if families.get(at) not in usual:
+            groups[families.get(at, at)].append(at)
+    return list(groups.values())
 
 
 def _telling(names: Mapping[int, str], total: int) -> set[int]:
@@ -137,23 +171,10 @@ def _trusted(
     return [at for at in numbered if families[at] == largest], True
 
 
-def _odd_ends(positions: list[int], reference: Reference, telling: set[int]) -> set[int]:
-    """The runs of names with unusual values at either end, which is where annotations stand."""
-    found = set()
-    for run in (positions[:EDGE], positions[: -EDGE - 1 : -1]):
-        for at in run:
-            if not (at in telling or reference.empty(at) or reference.unlike([at])):
-                break
-            found.add(at)
-    return found
-
-
-def _require_numbers(
-    view: Axes, side: str, families: Mapping[int, str], names: Mapping[int, str]
-) -> None:
+def _require_numbers(view: Axes, numbered: list[str]) -> None:
     """A column of text that is named like the samples is a sample with faulty cells."""
-    shapes = {re.sub(r"\d+", "0", names[at]) for at in families} if view.set_aside else set()
-    for name, reason in view.set_aside.items() if side == "columns" else ():
+    shapes = {re.sub(r"\d+", "0", name) for name in numbered} if view.set_aside else set()
+    for name, reason in view.set_aside.items():
         if reason == TEXT and re.sub(r"\d+", "0", name) in shapes:
             raise text_for_numbers(view, name)
 

@@ -30,6 +30,11 @@ class Format:
     extra: str = "analysis"
     annotated: bool = False
 
+    @property
+    def per_sample(self) -> bool:
+        """Whether a view may be a file for each sample."""
+        return self.reader.split(".")[0] in ("table_views", "mutations", "segments", "images")
+
 
 FORMATS = {
     "parquet": Format(r"\.(parquet|pq)", frame="parquet.parquet_frame"),

@@ -25,14 +25,7 @@ def with_one_header(table: Table, named: bool = False) -> Table:
     numeric = [column for column in some if _is_numeric(last, column)]
     count = 0
     for number, row in enumerate(table.head[: min(MOST_ROWS, len(table.head) - 1)], 1):
-        cells = [row[column] for column in numeric if row[column]]
-        text, distinct = sum(map(is_word, cells)), len(set(cells)) == len(cells)
-        if (
-            len(numeric) > 1
-            and 2 * text >= len(cells)
-            and text
-            and (text == len(cells) or distinct)
-        ):
+        if _is_header([row[column] for column in numeric if row[column]]) and len(numeric) > 1:
             count = number
         elif not _ABOUT_SAMPLES.fullmatch(row[0]):
             break
@@ -73,6 +66,13 @@ def flattened(levels: Sequence[Sequence[str]]) -> list[str]:
 def _carried(left: str, cell: str) -> str:
     """A merged heading is written once, above the first of its columns."""
     return cell or left
+
+
+def _is_header(cells: list[str]) -> bool:
+    """All words; or names, of which some are numbers. A few words among numbers are faults."""
+    count = sum(map(is_word, cells))
+    names = len(set(cells)) == len(cells) and count >= max(3, len(cells) / 2)
+    return names or 0 < count == len(cells)
 
 
 def _is_numeric(rows: list[list[str]], column: int) -> bool:

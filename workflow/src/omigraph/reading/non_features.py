@@ -26,7 +26,7 @@ def non_features(view: Axes, side: str) -> dict[int, str]:
     aside = dict.fromkeys(np.flatnonzero(np.isin(array, _TOTALS)).tolist(), "totals of reads")
     names = view.names(side)
     aside |= dict.fromkeys(_higher_ranks(names), "sums of lower ranks")
-    if view.plain and view.kind != "categorical":
+    if view.plain:
         aside |= _about_samples(view, side, names)
     included = matching(view.settings.get("include", []), names)
     return {at: reason for at, reason in aside.items() if names[at] not in included}

@@ -69,7 +69,7 @@ def _opened(path: str, view: Mapping[str, Any]) -> Table:
 def _one_column(table: Table, view: Mapping[str, Any], dropped: Counter[str]) -> pd.DataFrame:
     names = name_column(table, view) or 0
     value = _value_column(table, view, names)
-    symbols = symbol_column(table, view, range(len(table.header)))
+    symbols = symbol_column(table, view, (at for at in range(len(table.header)) if at != names))
     rows = RowFilter(table, view, names)
     cells = pd.concat(table.column_blocks(sorted({names, value, symbols or 0, *rows.columns})))
     cells = cells[rows.mask(cells)]

@@ -64,7 +64,7 @@ def read_gct(view: Mapping[str, Any]) -> Raw:
     (features, samples, described), header, _, rows = _gct_parts(path)
     require_size(path, features, samples)
     table = open_table(path, chain([header], rows))
-    symbols = symbol_column(table, view, range(1 + described))
+    symbols = symbol_column(table, view, range(1, 1 + described))
     raw = matrix_of(table, view, replace(Columns.fixed(table, 0, 1 + described), symbols=symbols))
     filtered = "filter" in view or "ignore_rows" in view
     if len(raw.columns) != samples or (len(raw.rows) != features and not filtered):

@@ -29,7 +29,7 @@ def read_table(view: Mapping[str, Any]) -> Raw:
     table, notes = first_table(view), []
     if networks.is_edge_list(table, view.get("kind")) and not is_pattern(view["path"]):
         return networks.read_edges(table, view)
-    layout = layout_of(table) if view.get("kind") not in ("categorical", "similarity") else None
+    layout = layout_of(table) if _holds_numbers(view) else None
     if layout:
         added = {key: value for key, value in layout.keys.items() if key not in view}
         keys = ", ".join(f"{key}: {json.dumps(value)}" for key, value in added.items())
@@ -59,8 +59,13 @@ def first_table(view: Mapping[str, Any]) -> Table:
     if absent := missing_words(view):
         head = [["" if cell.lower() in absent else cell for cell in row] for row in table.head]
         table = replace(table, head=head)
-    simple = isinstance(table, FrameTable) or view.get("kind") in ("categorical", "similarity")
+    simple = isinstance(table, FrameTable) or not _holds_numbers(view)
     return table if simple else with_one_header(table, "header_row" in view)
+
+
+def _holds_numbers(view: Mapping[str, Any]) -> bool:
+    """Whether the table has a number for each sample and feature."""
+    return view.get("kind") not in ("categorical", "similarity")
 
 
 def _wide(table: Table, view: Mapping[str, Any]) -> Raw:
@@ -72,8 +77,8 @@ def _wide(table: Table, view: Mapping[str, Any]) -> Raw:
         )
     raw = matrix_of(table, view, columns)
     raw.notes += header_notes(table)
-    raw.plain = view.get("sample_columns", SAMPLE) == SAMPLE and view.get("kind") != "similarity"
+    raw.plain = view.get("sample_columns", SAMPLE) == SAMPLE and _holds_numbers(view)
     raw.samples_in = "columns" if "sample_columns" in view else None
-    if raw.plain and view.get("kind") != "categorical":
+    if raw.plain:
         refuse_long(table, raw)
     return raw

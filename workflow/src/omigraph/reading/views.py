@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from omigraph.core.errors import InputError
 from omigraph.reading.features import add_gene_sets, annotate
 from omigraph.reading.foreign import refuse_foreign
 from omigraph.reading.formats import FORMATS, call, format_of, view_files
 from omigraph.reading.genotypes import allele_counts
 from omigraph.reading.networks import similarity_of
 from omigraph.reading.numbers import missing_numbers
+from omigraph.reading.patterns import is_pattern
 from omigraph.reading.raw import Raw
 from omigraph.reading.text import require_file
 
@@ -21,9 +23,15 @@ def read_view(name: str, view: Mapping[str, Any], new: bool = False) -> Raw:
     """`new` marks samples that a fitted model is to classify."""
     if "format" not in view and format_of(view) == "table":
         refuse_foreign(view["path"])
+    entry = FORMATS[format_of(view)]
+    if is_pattern(view["path"]) and not entry.per_sample:
+        raise InputError(
+            f"{view['path']}: a view in the format {format_of(view)} is one file, and not a "
+            "pattern. Merge the samples' files, and name the result."
+        )
     for path in view_files(view):
         require_file(path)
-    raw: Raw = call(FORMATS[format_of(view)].reader, {**view, "name": name, "new": new})
+    raw: Raw = call(entry.reader, {**view, "name": name, "new": new})
     view = {**view, **raw.settings}
     raw.name, raw.source = name, view["path"]
     raw.samples_in = raw.samples_in or view.get("samples_in")

@@ -35,4 +35,5 @@ def words(name: str) -> list[str]:
 def quantities(name: str) -> set[str]:
     """The words in the name that stand for a quantity, such as `score` or `intensity`."""
     plain = re.findall(r"[a-z]+", name.lower().replace("m/z", "mz"))
-    return set(filter(_QUANTITY.fullmatch, [*words(name), *plain]))
+    found = set(filter(_QUANTITY.fullmatch, [*words(name), *plain]))
+    return found - {"id", "number"} if re.search(r"\d$", name) else found  # such as `ID_17`

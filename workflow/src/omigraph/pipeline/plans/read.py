@@ -46,6 +46,7 @@ def jobs(dataset: DatasetConfig) -> Iterator[Job]:
             (),
             inputs={"raw": cohort.raw},
             outputs={"alignment": cohort.alignment},
+            memory={"input": 1},  # A doubtful column is judged by its values.
             local=True,
         )
         yield _table_job(
