@@ -4,6 +4,7 @@ python -m benchmarks.second_cohorts DATA [SEEDS]
 """
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,34 @@ def colorectal(data: Path) -> dict[str, float]:
     return {"agreement": right.mean(), "sure": sure.sum(), "sure and wrong": (sure & ~right).sum()}
 
 
+def second_opinion(data: Path) -> pd.DataFrame:
+    """Accuracy in rescaled cohorts by the model alone, and averaged with its graph-free refit."""
+
+    def read(name: str) -> Dataset:
+        views = {"expression": _table(data / name / "expression.tsv.gz").T}
+        return Dataset(views, _table(data / name / "samples.tsv"))
+
+    bic, brca, cells = map(read, ("tcga/BIC", "mixed/BRCA", "known/stemcells"))
+    brca, study = brca[~np.isin(brca.ids, bic.ids)], cells.samples["study"]
+    pairs = {
+        "BIC to BRCA": (bic, brca, "pam50"),
+        "BRCA to BIC": (brca, bic, "pam50"),
+        "BIC's halves": (bic[::2], bic[1::2], "pam50"),
+        **{f"stem cells {n}": (cells[study != n], cells[study == n], "label") for n in set(study)},
+    }
+    rows = {}
+    for name, (training, new, label) in pairs.items():
+        fitted = GSSL().fit(shared_features(training, new), label)
+        (view,) = fitted.preprocessor_.set_params(rescale=True).prepare(new)
+        truth = new.align(label).dropna()
+        tables = (
+            fitted.model_.predict_prepared({view.name: own}, view.samples).set_index("sample")
+            for own in (replace(view, rescaled=False), view)
+        )
+        rows[name] = [(table["predicted"][truth.index] == truth).mean() for table in tables]
+    return pd.DataFrame(rows, ["alone", "averaged"]).T
+
+
 def breast_halves(data: Path, seeds: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The subtypes of half of BIC in the other half: as it is, and with its features shuffled."""
     folder = data / "tcga/BIC"
@@ -65,6 +94,7 @@ def breast_halves(data: Path, seeds: int) -> tuple[pd.DataFrame, pd.DataFrame]:
 if __name__ == "__main__":
     data, seeds = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 100
     print(colorectal(data))
+    print(second_opinion(data).round(3))
     real, null = breast_halves(data, seeds)
     print(real.to_string(index=False, float_format="{:.3g}".format))
     found = null[~null["verdict"].isin([NO, TOO_FEW])]["seed"].nunique()

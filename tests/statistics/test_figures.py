@@ -5,12 +5,12 @@ from benchmarks.pathways import simulated
 
 from omigraph import describe_groups
 from omigraph.data.view import View
+from omigraph.plots.alterations import oncoprint
 from omigraph.plots.brain import brain_maps
 from omigraph.plots.heatmap import marker_heatmap
-from omigraph.plots.manhattan import manhattan
-from omigraph.plots.oncoprint import oncoprint
 from omigraph.plots.pathways import pathway_map
 from omigraph.plots.style import save
+from omigraph.plots.variants import manhattan
 
 NAME = "$x^{$ & <b>"
 

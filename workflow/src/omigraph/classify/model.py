@@ -5,7 +5,8 @@ It holds the prepared values and the ids of training samples, so it is patient-l
 
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from omigraph import __version__
 from omigraph.classify.base import Fit
 from omigraph.classify.gssl.classifier import DefaultGSSL
 from omigraph.classify.gssl.kernels import Cohort
-from omigraph.classify.gssl.parameters import GSSLParameters
+from omigraph.classify.gssl.parameters import FORMAT_1, GSSLParameters
 from omigraph.classify.gssl.partial import own_fits
 from omigraph.classify.gssl.predictor import Predictor
 from omigraph.classify.known_view import KnownView
@@ -34,6 +35,7 @@ FORMAT, FORMAT_VERSION = "omigraph model", 2
 EXAMPLES = 500
 MOST_WEIGHT = 0.5
 NOTED_IMPUTATION = 0.1
+NO_SHARE = 0.001
 LEAST_EVIDENCE = 0.05
 
 NO_VIEW = "no view has enough of the model's features"
@@ -141,14 +143,13 @@ class Model:
         cohort, linked, novelties = zip(*met, strict=True)
         present = np.array([points.present for points in cohort]).T
         unreached, novelty = ~np.any(linked, axis=0), np.array(novelties).T
-        best, probabilities = self._answers(cohort, unreached)
-        trained = np.array([np.isin(self.samples, v.examples.samples) for v in self.views]).T
-        for views, rows in own_fits(
-            present, self.view_weights, trained, self.y, self.predictor.parameters
-        ):
-            part = self._refitted(views)
-            own = [view.meet(new[view.examples.name], samples[rows])[0] for view in part.views]
-            best[rows], probabilities[rows] = part._answers(own, unreached[rows])
+        probabilities = self._probabilities(cohort, unreached, new, samples)
+        rescaled = any(isinstance(view, NewSamples) and view.rescaled for view in new.values())
+        if rescaled and (smooth := self._without_graphs):
+            own = [view.meet(new.get(view.examples.name), samples)[0] for view in smooth.views]
+            both = probabilities * smooth._probabilities(own, unreached, new, samples) + 1e-300
+            probabilities = _tempered(both, np.full(len(both), 0.5))  # the mean of the log odds
+        best = probabilities.argmax(axis=1)
         imputed, other_units = self._faults(new, samples)
         weights = present * self.view_weights / (present @ self.view_weights + 1e-300)[:, None]
         # Training samples may lack MAX_MISSING too, so the calibration allows for that much.
@@ -189,17 +190,46 @@ class Model:
                 imputed[at], other_units[at] = view.imputed, view.other_units
         return imputed, other_units
 
-    def _answers(self, cohort: Cohort, unreached: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        scores = self.predictor.scores(cohort, [view.points(self.basis) for view in self.views])
-        probabilities = self.predictor.probabilities(scores, unreached)
-        return probabilities.argmax(axis=1), probabilities
+    def _probabilities(
+        self,
+        cohort: Cohort,
+        unreached: np.ndarray,
+        new: Mapping[str, Prepared],
+        samples: np.ndarray,
+    ) -> np.ndarray:
+        """Samples that lack the weighty views are judged by a fit to those that they have."""
+        probabilities, parameters = self._answers(cohort, unreached), self.predictor.parameters
+        present = np.array([points.present for points in cohort]).T
+        trained = np.array([np.isin(self.samples, v.examples.samples) for v in self.views]).T
+        for views, rows in own_fits(present, self.view_weights, trained, self.y, parameters):
+            part = self._refitted(views, parameters)
+            own = [view.meet(new[view.examples.name], samples[rows])[0] for view in part.views]
+            probabilities[rows] = part._answers(own, unreached[rows])
+        return probabilities
 
-    def _refitted(self, views: np.ndarray) -> "Model":
+    def _answers(self, cohort: Cohort, unreached: np.ndarray) -> np.ndarray:
+        scores = self.predictor.scores(cohort, [view.points(self.basis) for view in self.views])
+        return self.predictor.probabilities(scores.astype(float), unreached)
+
+    @cached_property
+    def _without_graphs(self) -> "Model | None":
+        """A second opinion for another platform, unless a view depends on its graph.
+
+        Who is whose neighbour carries over worse than a smooth function of the features does, yet
+        with few labels the graphs know most. Models in format 1 keep their answers.
+        """
+        usual, views = self.predictor.parameters, [view.examples for view in self.views]
+        if usual == FORMAT_1 or any(
+            view.kind == "similarity" or len(view.features) < usual.graphs.narrow for view in views
+        ):
+            return None
+        shares = (*usual.kernel_shares[:2], NO_SHARE, NO_SHARE)
+        return self._refitted(np.arange(len(views)), replace(usual, kernel_shares=shares))
+
+    def _refitted(self, views: np.ndarray, parameters: GSSLParameters) -> "Model":
         """The model that the kept samples give from some of the views."""
         some = [self.views[view].examples.only(self.samples) for view in views]
-        classifier = DefaultGSSL(
-            some, self.predictor.parameters, self.seed, priors=self.predictor.priors
-        )
+        classifier = DefaultGSSL(some, parameters, self.seed, priors=self.predictor.priors)
         y = self.y[self.samples.searchsorted(classifier.samples)]
         return self.train(classifier, y, self.classes)[0]
 
@@ -229,5 +259,5 @@ def _tempered(probabilities: np.ndarray, measured: np.ndarray) -> np.ndarray:
 
     Log odds add up over features, and an imputed feature only repeats what the others said.
     """
-    powers = probabilities.astype(float) ** np.maximum(measured, LEAST_EVIDENCE)[:, None]
+    powers = probabilities ** np.maximum(measured, LEAST_EVIDENCE)[:, None]
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))

@@ -1,8 +1,9 @@
 """scikit-learn's estimator protocol, without the two seconds that importing it takes."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
+from inspect import cleandoc
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, ClassVar, Literal, Self, Union, dataclass_transform, get_args, get_origin
@@ -33,13 +34,15 @@ class Estimator:
     """A subclass becomes a dataclass, whose fields are its parameters.
 
     A field made by `core.settings.setting` is checked against its type and limits by `fit`, and
-    its description goes into the docs. What a fit learns has a name that ends in an underscore.
+    its description joins the docstring. What a fit learns has a name that ends in an underscore.
     """
 
     _role: ClassVar[str | None] = None  # scikit-learn's estimator type
 
     def __init_subclass__(cls) -> None:
         dataclass(cls, eq=False, repr=False)  # type: ignore[call-overload]
+        if described := "\n".join(_described(cls)):
+            cls.__doc__ = f"{cleandoc(cls.__doc__ or '')}\n\nParameters\n----------\n{described}"
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters by name. With `deep`, also a group's, as `group__name`."""
@@ -88,7 +91,15 @@ class Estimator:
         check_fields(self)
 
 
-def check_fields(owner: Any) -> None:
+def _described(owner: Any, prefix: str = "") -> Iterator[str]:
+    for key in sorted(fields(owner), key=lambda key: key.kw_only is True):
+        if is_dataclass(key.type):
+            yield from _described(key.type, f"{prefix}{key.name}__")
+        elif description := key.metadata.get("description"):
+            yield f"{prefix}{key.name} : {description}"
+
+
+def check_fields(owner: Any, place: str = "") -> None:
     """Refuse a field of a dataclass of `setting`s that has the wrong type or is out of bounds."""
     for key in fields(owner):
         value, limits = getattr(owner, key.name), key.metadata.get("limits", {})
@@ -97,7 +108,8 @@ def check_fields(owner: Any) -> None:
         options = [_option(kind, limits, choices, value) for kind in kinds]
         if not any(allowed for allowed, _ in options):
             wanted = ", or ".join(words for _, words in options)
-            raise InputError(f"{type(owner).__name__}: {key.name} is {value!r}. Give {wanted}.")
+            place = place or type(owner).__name__
+            raise InputError(f"{place}: {key.name} is {value!r}. Give {wanted}.")
         if is_dataclass(value):
             check_fields(value)
 

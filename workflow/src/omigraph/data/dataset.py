@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Collection, Mapping
 from copy import copy
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,10 @@ from scipy import sparse
 
 from omigraph.core.errors import InputError, listing, suggestion
 from omigraph.data.frames import array_frame, frame_view, text_ids
-from omigraph.data.view import Kind, View
+from omigraph.data.options import checked_options
+from omigraph.data.view import View
 
 ONLY_VIEW = "data"
-# What still matters of a view's settings once its file is read.
-OPTIONS = (
-    "kind", "transform", "top_variance", "max_missing", "min_call_rate", "min_maf", "regress_out",
-    "weight", "ancestry", "features",
-)  # fmt: skip
 
 
 class Dataset:
@@ -68,7 +64,7 @@ class Dataset:
             views = {ONLY_VIEW: views if self.has_ids else array_frame(views)}
         if not views:
             raise InputError("Give at least one view, as in {'expression': table}.")
-        self.options = _checked_options(options, [str(name) for name in views])
+        self.options = checked_options(options, [str(name) for name in views])
         matrices, indexes = [], []
         for name, view in views.items():
             kind = self.options[str(name)].get("kind", "continuous")
@@ -149,7 +145,7 @@ class Dataset:
         """The same rows and sample table, with other views of them."""
         changed = copy(self)
         changed.matrices = sorted(views, key=lambda view: view.name)
-        changed.options = _checked_options(options, [view.name for view in views])
+        changed.options = checked_options(options, [view.name for view in views])
         return changed
 
     def only_views(self, names: Collection[str]) -> "Dataset":
@@ -209,16 +205,3 @@ class Dataset:
         if table.ndim == 1 and table.dtype.kind in "iub" and shared.sum() < len(self):
             table = table.astype(object)  # whole numbers and truth values stay so beside NaN
         return table.reindex(self.ids)
-
-
-def _checked_options(
-    options: Mapping[str, Mapping[str, Any]], names: list[str]
-) -> dict[str, dict[str, Any]]:
-    for name, given in options.items():
-        if name not in names:
-            raise InputError(f"`options` names no view with {name!r}. {suggestion(name, names)}")
-        for key in given.keys() - set(OPTIONS):
-            raise InputError(f"View {name!r} has no option {key!r}. {suggestion(key, OPTIONS)}")
-        if (kind := given.get("kind", "continuous")) not in get_args(Kind):
-            raise InputError(f"View {name!r} has kind {kind!r}. {suggestion(kind, get_args(Kind))}")
-    return {name: dict(options.get(name, {})) for name in names}

@@ -1,5 +1,6 @@
 """Views from what a notebook holds: DataFrames and arrays with samples in rows."""
 
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ def array_frame(array: Any) -> pd.DataFrame:
     """An array as a DataFrame, after scikit-learn's checks."""
     from sklearn.utils import check_array  # slow to import
 
+    if isinstance(array, str | PathLike):
+        raise InputError(f"{array} is a path. Read a config's dataset with omigraph.read_dataset.")
     try:
         floats = [np.float64, np.float32]
         return pd.DataFrame(check_array(array, dtype=floats, ensure_all_finite="allow-nan"))

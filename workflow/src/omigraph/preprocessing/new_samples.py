@@ -28,6 +28,7 @@ class NewSamples(Prepared):
 
     imputed: np.ndarray
     other_units: np.ndarray
+    rescaled: bool
 
 
 def prepare_like(
@@ -94,7 +95,7 @@ def prepare_new(
         other_units = in_other_units(scores, trained.values, trained.kind == "continuous")
     _impute(scores, trained)
     known = replace(trained, samples=view.samples[rows].astype(str), values=scores, affinity=None)
-    return NewSamples(**vars(known), imputed=imputed, other_units=other_units)
+    return NewSamples(**vars(known), imputed=imputed, other_units=other_units, rescaled=rescale)
 
 
 def matched(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -79,7 +79,7 @@ class Prepared:
         return Prepared(name or self.name, self.kind, self.samples, self.features[columns], values)
 
     @classmethod
-    def from_stored(cls, stored: dict[str, Any]) -> Self:
+    def from_stored(cls, stored: dict[str, Any]) -> "Prepared":
         """Rebuild from what `load_arrays` returns for a stored Prepared."""
         return cls(**{**stored, "recipe": stored["recipe"] and Recipe(**stored["recipe"])})
 

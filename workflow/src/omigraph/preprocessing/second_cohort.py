@@ -78,9 +78,7 @@ def shared_columns(view: View, other: View, min_overlap: float = MIN_OVERLAP) ->
     return shared
 
 
-def overlap_table(
-    training: Dataset, new: Dataset, prepared: Sequence[NewSamples], rescaled: bool
-) -> pd.DataFrame:
+def overlap_table(training: Dataset, new: Dataset, prepared: Sequence[NewSamples]) -> pd.DataFrame:
     """For each `prepared` view of the new cohort, what it shares with training, and both scales.
 
     `centre` and `spread` are the medians over the shared features, after the cohort's transform.
@@ -93,7 +91,7 @@ def overlap_table(
         own = new.options[view.name].get("transform") or transform
         row = {"view": view.name, "transform_training": transform, "transform": own}
         row |= {"features_training": len(view.features), "features": len(other.features)}
-        row |= {"rescaled": rescaled, "shared_ids": np.isin(other.samples, view.samples).sum()}
+        row |= {"rescaled": done.rescaled, "shared_ids": np.isin(other.samples, view.samples).sum()}
         if view.kind != "similarity":
             other, pairs = matched(other, view.features, view.annotation, view.kind)
             pairs = pairs.drop_duplicates("feature")

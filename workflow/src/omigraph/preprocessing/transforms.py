@@ -92,7 +92,8 @@ def _looks_like_counts(values: np.ndarray) -> bool:
     seen = part[np.isfinite(part)]
     if part.shape[1] < 10 or seen.min() < 0 or seen.max() < LARGEST_LOG or seen.min() == seen.max():
         return False
-    if np.mean(seen == np.round(seen)) < 0.99:
+    # Past a million, a float32 has hardly any fraction left to show.
+    if np.mean((seen == np.round(seen)) & (seen < 1e6)) < 0.99:
         return bool(part.shape[1] >= 50 and seen.max() > 1e4 and seen.mean() > 3 * np.median(seen))
     skewness = np.mean((seen - seen.mean()) ** 3) / seen.std() ** 3
     dispersion = np.median(np.nanvar(part, axis=0) / np.maximum(np.nanmean(part, axis=0), 1e-9))

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from omigraph.data.dataset import OPTIONS, Dataset
+from omigraph.data.dataset import Dataset
+from omigraph.data.options import OPTIONS
 from omigraph.reading.alignment import align
 from omigraph.reading.axes import Axes
 from omigraph.reading.cohort import view_of

@@ -191,7 +191,18 @@ class Manuscript:
         if top.has("predictions"):
             yield "The samples were assigned by a saved model."
         if self._results.assigned or top.has("new_samples/classify/predictions"):
-            yield "New samples were assigned by models trained on this dataset."
+            rescaled = top.rows("new_samples/qc/overlap")[0]["rescaled"]
+            yield (
+                "A second cohort was assigned by GSSL models trained on the features that both "
+                f"cohorts have, after scaling it by {'its own' if rescaled else 'the training'} "
+                "means and standard deviations. Its labels and outcomes entered no fit."
+            )
+        if self._results.assigned:
+            yield (
+                "Whether each subtype reproduces was judged by its in-group proportion against "
+                "shuffled features (Bonferroni-corrected), the correlation of its centroids, and "
+                "the agreement of held-out markers."
+            )
 
     def _software(self) -> Iterator[str]:
         versions = dict(self._results.versions)

@@ -45,7 +45,7 @@ def jobs(dataset: DatasetConfig) -> Iterator[Job]:
 
 
 def _match(dataset: DatasetConfig, new: Cohort) -> Job:
-    """Both cohorts on the features that they share. It is part of `check`."""
+    """The training cohort on the features that both have. It is part of `check`."""
     inputs, params = preparing(dataset, new.views)
     kept = [
         part for part, task in (("top", "subtype"), ("all", "classify")) if task in dataset.tasks
@@ -64,12 +64,7 @@ def _match(dataset: DatasetConfig, new: Cohort) -> Job:
             "required": [role for role in named if role in dataset.keys["new_samples"]],
         },
         outputs=OVERLAP.paths(new.folder)
-        | {
-            f"{side}/{part}/{view}": path
-            for side in ("training", "new")
-            for part in kept
-            for view, path in _shared(new, side, part).items()
-        },
+        | {f"{part}/{view}": path for part in kept for view, path in _shared(new, part).items()},
         memory={"input": 5},
         time={"input": 0.1},
     )
@@ -79,42 +74,34 @@ def _classifying(dataset: DatasetConfig, new: Cohort) -> Iterator[Job]:
     """The job that fits is given no file of the second cohort's, so its labels cannot leak."""
     job = fitting(dataset, "gssl", "classify.save_classifier", 1)
     saved = CLASSIFIER.paths(new.folder, "gssl")
-    views = list(_shared(new, "training", "all").values())
+    views = list(_shared(new, "all").values())
     yield replace(
         job, detail="shared", inputs={**job.inputs, "views": views, "graphs": []}, outputs=saved
     )
     yield Job(
         "reuse.classify_new",
         new,
-        inputs={
-            **saved,
-            "views": list(_shared(new, "new", "all").values()),
-            "alignment": new.alignment,
-            "sheet": new.sheet(),
-            "training_sheet": dataset.cohort.sheet("labels"),
-        },
+        inputs={**saved, **_files(new), "training_sheet": dataset.cohort.sheet("labels")},
         params={
+            **_matching(new, dataset.keys["new_samples"]),
             "label": new.keys.get("label"),
             "group": new.keys.get("group"),
             "training_group": dataset.keys.get("group"),
         },
         outputs=NEW_CLASSES.paths(new.folder),
-        memory={"input": 4},
-        time={"raw": 0.1},
+        memory={"input": 8},
+        time={"raw": 0.5},
         local=new.small,
     )
 
 
 def _assigning(dataset: DatasetConfig, new: Cohort, method: str) -> Job:
-    inputs = {
-        "views": list(_shared(new, "training", "top").values()),
-        "new_views": list(_shared(new, "new", "top").values()),
-        "sheet": new.sheet(),
-    }
+    inputs = {"views": list(_shared(new, "top").values()), **_files(new)}
+    own = {**_matching(new, dataset.keys["new_samples"]), "group": new.keys.get("group")}
     job = _subtype_job(dataset, method, "reuse.assign", new, inputs)
     return replace(
         job,
-        params={**job.params, "group": new.keys.get("group")},
+        params={**job.params, **own},
         outputs={
             "clusters": CLUSTERS.paths(new.folder, method)["clusters"],
             **SUBTYPER.paths(new.folder, method),
@@ -138,9 +125,9 @@ def _subtype_job(
     )
 
 
-def _shared(new: Cohort, side: str, part: str) -> dict[str, str]:
-    """Where the `training` or the `new` side's views are stored, with `top` or `all` features."""
-    return {view: f"{new.folder}/work/shared/{side}/{part}/{view}.npz" for view in new.views}
+def _shared(new: Cohort, part: str) -> dict[str, str]:
+    """Where the training views are stored, with the `top` or `all` of the shared features."""
+    return {view: f"{new.folder}/work/shared/{part}/{view}.npz" for view in new.views}
 
 
 def _files(cohort: Cohort) -> dict[str, Any]:

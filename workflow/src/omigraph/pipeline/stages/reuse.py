@@ -12,15 +12,15 @@ from omigraph.classify.model import Model
 from omigraph.classify.signature.table import Signature
 from omigraph.classify.validation.external import UNSCORED, external_validation
 from omigraph.core.errors import InputError, listing
-from omigraph.core.storage import load_arrays, read_table
+from omigraph.core.storage import read_table
 from omigraph.data.dataset import Dataset
 from omigraph.preprocessing import second_cohort
 from omigraph.preprocessing.defaults import MIN_OVERLAP
-from omigraph.preprocessing.new_samples import NewSamples, prepare_like
+from omigraph.preprocessing.new_samples import prepare_like
 from omigraph.preprocessing.prepare import prepare
 from omigraph.preprocessing.prepared import Prepared, load_views
 from omigraph.reading.annotations import load_sheet
-from omigraph.reading.cohort import aligned_samples, load_alignment, load_view
+from omigraph.reading.cohort import load_view
 from omigraph.statistics.reproducibility import assessed
 
 Paths = Mapping[str, str]
@@ -70,14 +70,13 @@ def match(
         training = Dataset([load_view(path, alignment)], options={view: options[view]})
         new = _cohort({view: new_raw[view]}, new_alignment, sheet, transforms)
         shared = second_cohort.shared_features(training, new, min_overlap)
+        removed = table[regressed[view]]
         for part in kept or ["top"]:
-            removed = table[regressed[view]]
             trained = prepare(shared.matrices[0], shared.options[view], removed, part == "all")
-            (unseen,) = prepare_like(new, [trained], None, rescale, min_overlap)
             if kept:
-                yield f"training/{part}/{view}", trained
-                yield f"new/{part}/{view}", unseen
-        overlaps.append(second_cohort.overlap_table(training, new, [unseen], rescale))
+                yield f"{part}/{view}", trained
+        unseen = prepare_like(new, [trained], None, rescale, min_overlap)
+        overlaps.append(second_cohort.overlap_table(training, new, unseen))
     overlap = pd.concat(overlaps)
     yield "overlap", overlap
     yield "columns", present
@@ -86,17 +85,18 @@ def match(
 
 def classify_new(
     model: str,
-    views: list[str],
+    raw: Paths,
     alignment: str,
     sheet: str,
+    transforms: Mapping[str, str],
     training_sheet: str,
     label: str | None,
     group: str | None,
     training_group: str | None,
+    **options: Any,
 ) -> Tables:
     trained, table = Model.load(model), load_sheet(sheet)
-    new = {view.name: view for view in _load_new(views)}
-    calls = _noted(trained.predict_prepared(new, aligned_samples(load_alignment(alignment))))
+    calls = _noted(trained.predict(_cohort(raw, alignment, table, transforms), **options))
     tables = {name: pd.DataFrame(columns=own) for name, own in UNSCORED.items()}
     if label in table and table[label].notna().any():
         seen = load_sheet(training_sheet).get(training_group, ())
@@ -112,18 +112,22 @@ def classify_new(
 
 def assign(
     views: list[str],
-    new_views: list[str],
     clusters: str,
+    raw: Paths,
+    alignment: str,
     sheet: str,
+    transforms: Mapping[str, str],
     group: str | None,
     seed: int,
     outputs: Paths,
+    **options: Any,
 ) -> Tables:
     training, found = load_views(views), read_table(clusters)
     model = _subtype_model(training, found, seed)
     model.save(outputs["model"])
-    new = [view for view in _load_new(new_views) if view.name in model.view_names]
-    labels, groups = found.set_index("sample")["cluster"], load_sheet(sheet).get(group)
+    data = _cohort({v: raw[v] for v in model.view_names}, alignment, load_sheet(sheet), transforms)
+    new = prepare_like(data, training, **options)
+    labels, groups = found.set_index("sample")["cluster"], data.sheet.get(group)
     assigned, evidence = assessed(model, training, labels, new, groups, seed)
     return {"clusters": _noted(assigned), "reproducibility": evidence}
 
@@ -147,10 +151,6 @@ def _cohort(
 ) -> Dataset:
     views = [load_view(path, alignment) for path in raw.values()]
     return Dataset(views, sheet, {view: {"transform": transforms[view]} for view in raw})
-
-
-def _load_new(paths: Sequence[str]) -> list[NewSamples]:
-    return [NewSamples.from_stored(load_arrays(path)) for path in paths]
 
 
 def _noted(table: pd.DataFrame) -> pd.DataFrame:

@@ -5,10 +5,10 @@ from functools import partial
 
 import pandas as pd
 
+from omigraph.plots.alterations import oncoprint
 from omigraph.plots.brain import brain_maps
-from omigraph.plots.manhattan import manhattan
-from omigraph.plots.oncoprint import oncoprint
 from omigraph.plots.pathways import pathway_map
+from omigraph.plots.variants import manhattan
 from omigraph.report.blocks import Block, Cell, Picture, Section, coloured, picture, shown, table
 from omigraph.report.findings.base import ALPHA, Finding
 from omigraph.report.results import Row, records

@@ -68,7 +68,8 @@ def classification(results: Results, folder: Folder) -> Section:
         {"Sample": "sample", "Label": "label", "Reason": "reason"},
         folded=True,
     )
-    blocks = [_scores(results), _confusion(results, folder), curves, groups, doubts, left_out]
+    called = confusion(results, folder, f"What {folder.title} calls each class")
+    blocks = [_scores(results), called, curves, groups, doubts, left_out]
     files = folder.paths("predictions", "scores", "verdict", "cv_predictions", "class_scores")
     return Section("Classification", found, list(blocks), files, open=not results.clusterings)
 
@@ -107,7 +108,9 @@ def _scores(results: Results) -> Block:
     )
 
 
-def _confusion(results: Results, folder: Folder) -> Block:
+def confusion(results: Results, folder: Folder, caption: str) -> Block:
+    """Of a method's folder, or of a second cohort's, whose calls are the default method's."""
+    method = folder if folder in results.classifiers else results.top / "classify/gssl"
     cells = {(row["label"], row["predicted"]): row for row in folder.rows("confusion")}
 
     def called(predicted: str) -> Column:
@@ -127,7 +130,6 @@ def _confusion(results: Results, folder: Folder) -> Block:
     ]
     note = (
         "Shares are of the row's samples, and the bold one is the sensitivity. Precision is how "
-        f"often a call of that class is right in this cohort. {prior(results, folder)}"
+        f"often a call of that class is right in this cohort. {prior(results, method)}"
     )
-    caption = f"What {folder.title} calls each class"
     return table(caption, folder.rows("class_scores"), columns, note)

@@ -1,0 +1,104 @@
+"""Every registered method as a scikit-learn estimator."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sklearn.base import clone, is_classifier, is_clusterer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
+
+import omigraph
+from omigraph import GSSL, Dataset, FHClust, Preprocessor
+from omigraph.core.estimator import Estimator
+from omigraph.simulate import cohort
+
+NAMES = [
+    name
+    for name in omigraph.__all__
+    if name[0].isupper() and issubclass(getattr(omigraph, name), Estimator)
+]
+SIMULATED = cohort(90, 3, {"rna": 60, "protein": 30}, effect=1.5)
+VIEWS = {"rna": SIMULATED.views["rna"], "protein": SIMULATED.views["protein"][10:][::-1]}
+DATA = Dataset(VIEWS, SIMULATED.samples)
+Y = DATA.samples["subtype"]
+
+ONE_CLUSTER = "It asks for one cluster, and a subtyper makes at least two."
+# Each check that may fail, the estimators for which it may, and why.
+EXCUSED = [
+    ("check_classifiers_classes", is_classifier, "-1 is refused: it often means unlabelled."),
+    (
+        "check_parameters_default_constructible",
+        lambda method: any("__" in name for name in method.get_params()),
+        "A group of parameters defaults to a frozen dataclass, which is not on its list of types.",
+    ),
+    (
+        "check_methods_subset_invariance",
+        lambda method: "selection" in method.get_params(),
+        "The published classifiers are transductive: new samples join one graph.",
+    ),
+    (
+        "check_methods_sample_order_invariance",
+        lambda method: isinstance(method, omigraph.MCCA),
+        "It asks for one component, and MCCA needs three to choose among.",
+    ),
+    ("check_dont_overwrite_parameters", is_clusterer, ONE_CLUSTER),
+    ("check_fit2d_1feature", is_clusterer, ONE_CLUSTER),
+    ("check_fit2d_1sample", is_clusterer, ONE_CLUSTER),
+    ("check_fit2d_predict1d", is_clusterer, ONE_CLUSTER),
+    ("check_methods_subset_invariance", is_clusterer, ONE_CLUSTER),
+]
+# The checks fit hundreds of times, so searches are cut short.
+QUICK = {
+    "PINS": {"n_perturbations": 2, "max_clusters": 3},
+    "RandomForest": {"candidates": ((1, 1),), "trees": 10, "trial_trees": 1},
+    "SVM": {"gammas": (1.0,), "costs": (1.0,)},
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", NAMES)
+def test_check_estimator(name):
+    method = getattr(omigraph, name)(**QUICK.get(name, {}))
+    excused = {check: reason for check, applies, reason in EXCUSED if applies(method)}
+    results = check_estimator(method, expected_failed_checks=excused, on_skip=None)
+    assert sum(result["status"] == "passed" for result in results) > 30
+
+
+def test_cross_val_score_equals_a_loop_over_frames():
+    expected = []
+    for train, test in StratifiedKFold(3).split(Y, Y):
+        old, new = (
+            {name: view[view.index.isin(Y.index[rows])] for name, view in VIEWS.items()}
+            for rows in (train, test)
+        )
+        expected.append((GSSL().fit(old, Y).predict(new) == Y.iloc[test]).mean())
+    assert list(cross_val_score(GSSL(), DATA, Y, cv=3)) == expected
+    assert min(cross_val_score(GSSL(), DATA, Y.to_numpy(), cv=2, scoring="roc_auc_ovr")) > 0.9
+
+
+def test_a_grid_search_reaches_into_a_pipeline():
+    pipeline = make_pipeline(Preprocessor(), GSSL())
+    search = GridSearchCV(pipeline, {"preprocessor__top_variance": [1, 50]}, cv=2).fit(DATA, Y)
+    assert search.best_params_ == {"preprocessor__top_variance": 50}
+    assert search.predict(DATA[:5]).equals(Y[:5].rename("predicted"))
+
+
+def test_the_preprocessor_feeds_other_estimators():
+    pipeline = make_pipeline(Preprocessor(), LogisticRegression())
+    assert cross_val_score(pipeline, DATA[10:], Y[10:], cv=3).mean() > 0.7
+    clusters = make_pipeline(Preprocessor(), FHClust(3)).fit_predict(DATA)
+    assert np.array_equal(clusters, FHClust(3).fit_predict(DATA))
+
+
+def test_a_clone_has_the_parameters_and_no_fit():
+    twin = clone(FHClust(3, n_jobs=1).fit(DATA))
+    assert repr(twin) == "FHClust(n_jobs=1, n_clusters=3)" and not hasattr(twin, "labels_")
+
+
+def test_the_default_methods_load_without_scikit_learn():
+    code = "import sys; from omigraph import GSSL, FHClust; sys.exit('sklearn' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True, env={"PYTHONPATH": ":".join(sys.path)})
