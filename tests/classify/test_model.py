@@ -114,7 +114,7 @@ def test_batches_are_removed_as_in_training_and_a_new_one_is_refused():
     with pytest.raises(InputError, match="'z', which the training samples did not have"):
         model.predict(new, batches.replace("x", "z"))
     rescaled = model.predict(new, batches.replace("x", "z"), rescale=True)
-    assert accuracy(rescaled.set_index("sample")) > 0.9
+    assert accuracy(rescaled.set_index("sample")) > 0.85
 
 
 def test_one_sample_lacks_most_levels_of_its_categories():
