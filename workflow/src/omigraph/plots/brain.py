@@ -30,7 +30,8 @@ def brain_maps(maps: Mapping[Any, Any], names: Mapping[Any, str] | None = None) 
     limit = max(np.abs(own.get_fdata()).max() for own in images.values()) or 1
     columns = 1 if len(images) < 3 else 2 if len(images) < 9 else 3
     rows, row_inches = math.ceil(len(images) / columns), 0.25 + 2.3 / columns
-    figure = Figure((PAGE_INCHES, height := rows * row_inches + 0.55), layout="none")
+    figure = Figure((PAGE_INCHES, height := rows * row_inches + 0.55))
+    figure.set_layout_engine("none")
     for place, (title, own) in enumerate(images.items()):
         sizes = np.abs(own.get_fdata())
         peak = (own.affine @ [*np.unravel_index(sizes.argmax(), sizes.shape), 1])[:3]

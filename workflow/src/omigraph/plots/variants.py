@@ -1,6 +1,7 @@
 """Each SNP's evidence along the genome."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,11 +35,12 @@ def manhattan(variants: pd.DataFrame) -> Figure:
     axes, odd = figure.subplots(), ends.index.get_indexer(chromosome) % 2 == 1
     strict = -math.log10(ALPHA / len(variants))
     found = variants["clump"].isin(variants.loc[variants["q"] < ALPHA, "feature"]).to_numpy()
-    dots = {"markersize": 2.6, "markeredgewidth": 0, "rasterized": True}
+    dots: dict[str, Any] = {"markersize": 2.6, "markeredgewidth": 0, "rasterized": True}
     for own, colour in ((~odd, "#4A5568"), (odd, "#A9B2C0"), (found, PALETTE[5])):
         axes.plot(x[own & shown], y[own & shown], "o", color=colour, **dots)
     axes.axhline(strict, color=GREY, linestyle="--", linewidth=0.8)
-    top, taken = 1.12 * max(y.max(), strict), []
+    top = 1.12 * max(y.max(), strict)
+    taken: list[np.ndarray] = []
     leads = np.flatnonzero(variants["lead"].to_numpy(bool) & found)
     for at in leads[np.argsort(-y[leads], stable=True)[:MOST_NAMED]]:
         place = np.array([x[at] / lengths.sum(), y[at] / top])
