@@ -24,6 +24,8 @@ MAX_STEPS = 500
 SLACK = 0.05
 # So many features may join at once or, if that is more, as many as there are already.
 ENTRANTS = 2000
+# The path ends before a penalty that more features would overcome, which bounds time and memory.
+MOST_FEATURES = 50_000
 
 
 class _Logistic(Concatenated):
@@ -77,6 +79,8 @@ class _Path:
         fitted = np.log(np.sum(self.weights * self.truth, axis=2, keepdims=True) + 1e-6)
         pull = self._pull(self._evaluate(self._scores(design, fitted))[1])
         for l1 in max(float(pull.max()), 1e-6) * np.array(shares):
+            if len(active) and np.count_nonzero(pull > l1) > MOST_FEATURES:
+                return
             solved = False
             while True:
                 pull[active] = 0
