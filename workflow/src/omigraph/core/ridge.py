@@ -30,7 +30,8 @@ class Ridge:
         self._dual = np.ndim(penalty) == 0 and design.shape[1] > len(design)
         tall = self.design.T if self._dual else self.design
         parts = thread_map(lambda rows: tall[rows].T @ tall[rows], blocks(len(tall), BLOCK_ROWS))
-        system = sum(parts) + (penalty if np.ndim(penalty) else penalty * np.eye(tall.shape[1]))
+        matrix = penalty if np.ndim(penalty) else penalty * np.eye(tall.shape[1])
+        system = np.add(sum(parts), matrix)
         # Rounding in the products can outweigh a small penalty, and leave the system indefinite.
         system.flat[:: len(system) + 1] += 16 * np.finfo(float).eps * system.trace() + 1e-300
         self._factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)

@@ -91,7 +91,7 @@ def kernel_weights(
     n = len(targets)
     kernels = [kernel for points in labelled for kernel in view_kernels(points, points)]
     parts = np.array([*kernels, np.eye(n)], float)
-    freedom = max(np.count_nonzero(targets.any(axis=0)) - 1, 1)
+    freedom = max(int(np.count_nonzero(targets.any(axis=0))) - 1, 1)
     targets = targets / (np.sqrt(np.sum(targets**2) / n / freedom) or 1)
 
     def factor(weights: np.ndarray) -> np.ndarray:
