@@ -16,6 +16,8 @@ from benchmarks import subtyping_simulated as simulated
 from benchmarks.cohorts import CLINICAL, TCGA, prepared_views, sample_table
 from benchmarks.peer_labels import agreement
 from benchmarks.risk import risk_concordance
+from benchmarks.subtyping_known import CONFIRMING, known_classes
+from benchmarks.subtyping_sensitivity import sensitivity
 from omigraph.core.parallel import threads
 from omigraph.core.randomness import generator
 from omigraph.preprocessing.prepared import Prepared
@@ -80,12 +82,19 @@ def comparison(data: Path, methods: Sequence[str], seed: int) -> pd.DataFrame:
 
 
 def with_overall(by_cohort: pd.DataFrame) -> pd.DataFrame:
-    """Adds a row per method, which sums seconds, survival and enrichment and averages the rest."""
+    """Adds rows by half and for all, which sum seconds, survival and enrichment, or else average."""
     how = dict.fromkeys(by_cohort, "mean") | dict.fromkeys(
         ("seconds", "survival", "enriched"), "sum"
     )
-    overall = by_cohort.groupby("method", sort=False).agg(how).assign(cohort="all")
-    return pd.concat([by_cohort, overall.set_index("cohort", append=True)])
+    cohorts = by_cohort.index.get_level_values("cohort")
+    confirming = cohorts.isin(CONFIRMING)
+    parts = {
+        "design": by_cohort[~confirming],
+        "confirming": by_cohort[confirming],
+        "all": by_cohort,
+    }
+    overall = {name: part.groupby("method", sort=False).agg(how) for name, part in parts.items()}
+    return pd.concat([by_cohort, pd.concat(overall).swaplevel()])
 
 
 def partial_views(data: Path, seed: int) -> pd.DataFrame:
@@ -121,6 +130,9 @@ def main() -> None:
         "peers": lambda: agreement(given.data, given.reference),
         "recovery": lambda: simulated.recovery(given.methods, given.seed),
         "cohorts": lambda: with_overall(comparison(given.data, given.methods, given.seed)),
+        "known": lambda: known_classes(given.data, given.seed),
+        "sensitivity": lambda: sensitivity(given.data, given.seed),
+        "gaps": lambda: simulated.false_gaps(given.seed),
         "truth": lambda: simulated.truth_found(given.seed),
         "partial": lambda: partial_views(given.data, given.seed),
         "assignment": lambda: assignment(given.data),
@@ -131,7 +143,7 @@ def main() -> None:
     parser.add_argument("reference", type=Path, help="the folder that holds peer-labels/")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
-    parser.add_argument("--seed", type=int, default=0, help="draws other subsamples and masks")
+    parser.add_argument("--seed", type=int, default=100, help="under 100, draws guided the design")
     parser.add_argument("--cores", type=int, default=2)
     given = parser.parse_args()
     for part in given.only:

@@ -18,7 +18,16 @@ SAMPLES = 200
 WIDTHS = (300, 200, 100)
 SEEDS = 20
 SHIFTS = {"clear": 2.5, "faint": 1.5}
-NO_GROUPS = ("Gaussian", "factors", "gradient", "log-normal", "heavy-tailed", "counts", "0/1")
+NO_GROUPS = (
+    "Gaussian",
+    "factors",
+    "gradient",
+    "log-normal",
+    "heavy-tailed",
+    "counts",
+    "0/1",
+    "bent gradient",
+)
 Design = tuple[list[np.ndarray], np.ndarray]
 Noise = Callable[[np.random.Generator], list[np.ndarray]]
 
@@ -62,7 +71,7 @@ def planted(noise: str, k: int, shift: float, seed: int) -> tuple[list[Prepared]
 
 
 def without_groups(kind: str, seed: int) -> dict[str, pd.DataFrame]:
-    """One or three views of 40 to 500 samples. All but the first and third have 1 to 5 factors."""
+    """One or three views of 40 to 500 samples. The non-Gaussian clouds have 1 to 5 factors."""
     rng = generator(seed, "no groups", kind)
     n, count = (40, 100, 200, 500)[seed % 4], (1, 3, 5)[seed % 3]
     scores, gradient = rng.standard_normal((n, count)), rng.uniform(-1.7, 1.7, (n, 1))
@@ -75,6 +84,7 @@ def without_groups(kind: str, seed: int) -> dict[str, pd.DataFrame]:
             "Gaussian": noise,
             "factors": cloud,
             "gradient": noise + gradient * means,
+            "bent gradient": noise + 3 * np.exp(-2 * (gradient - means) ** 2),
             "log-normal": np.exp(cloud) - 1,
             "heavy-tailed": cloud * spread,
             "counts": np.log1p(rng.poisson(np.exp(0.6 * cloud + means))),

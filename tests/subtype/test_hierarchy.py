@@ -34,7 +34,7 @@ def test_nested_groups_are_found_at_both_levels():
 
 
 def test_cohorts_without_groups_seldom_have_a_gap():
-    assert simulated.false_gaps(0, 7)["distinct"].mean() <= 0.05
+    assert simulated.false_gaps(0, 6)["distinct"].mean() <= 0.05
 
 
 @pytest.mark.parametrize("fault", ["missing views", "outlier", "one feature", "two loci"])

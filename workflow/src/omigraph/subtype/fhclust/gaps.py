@@ -1,24 +1,23 @@
 """Is there a gap in a node? Branches of dendrograms are proposed, and each is tested."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from omigraph.core.linalg import pca
 from omigraph.subtype.fhclust.consensus import Embedding
 from omigraph.subtype.fhclust.discriminant import discriminate
 from omigraph.subtype.fhclust.parameters import TreeParameters
 from omigraph.subtype.fhclust.partition import centres
+from omigraph.subtype.fhclust.projection import projected_valleys, straight_stretch
 from omigraph.subtype.fhclust.scores import Scores, explained
-from omigraph.subtype.fhclust.valley import valley_p, valleys
+from omigraph.subtype.fhclust.valley import valley_p
 
-ROUNDS = 3
-CERTAIN = 1e-13
-RIDGE = 0.3
 MERGES, MERGES_PER_VIEW = 8, 3
-DIMENSIONS, SAMPLES_PER_DIMENSION = 25, 8
+ROUNDS = 3
+NEARLY_ALL = 0.8
+CERTAIN = 1e-13  # A smaller p makes a gap no more convincing.
 
 
 @dataclass(frozen=True)
@@ -48,13 +47,10 @@ def find_gap(
             for view, own in zip(views, relations, strict=True)
             if view.testable
         ]
-    tested = []
+    tested: list[tuple[float, np.ndarray]] = []
     for rows, used, places, merges in searches:
         if rows.sum() >= 2 * least and len(branches := _branches(places, merges, least)):
-            statistics, sides = _tests(_whitened(used, rows), branches, least)
-            labels = np.full((len(sides), len(rows)), -1)
-            labels[:, rows] = sides
-            tested += zip(valley_p(statistics, rows.sum(), least, draws), labels, strict=True)
+            tested += _tests(used, rows, branches, parameters, draws)
     if not tested:
         return Gap(np.nan)
     signals = [view.signal() for view in views]
@@ -98,39 +94,38 @@ def _branches(points: np.ndarray, merges: int, least: int) -> np.ndarray:
     return np.array([np.bincount(rows, minlength=n) > 0 for rows in tops])
 
 
-def _whitened(views: Sequence[Scores], rows: np.ndarray) -> np.ndarray:
-    """Leading components U, such that U U' is the hat matrix of a ridge regression on them."""
-    parts = []
-    for view in views:
-        values = view.values[rows]
-        parts.append(values * np.sqrt(view.weight / (values.var(axis=0).sum() + 1e-12)))
-    n = int(rows.sum())
-    found = pca(np.hstack(parts), np.clip(n // SAMPLES_PER_DIMENSION, 2, DIMENSIONS))
-    return found.scores / np.sqrt(found.squares + RIDGE * found.squares.mean() + 1e-12)
+def _joined(views: Sequence[Scores], parts: Sequence[np.ndarray], rows: np.ndarray) -> np.ndarray:
+    """Some `rows` of each view's part, side by side, with its weight as its variance."""
+    cut = [part[rows[view.present]] for view, part in zip(views, parts, strict=True)]
+    return np.hstack(
+        [
+            part * np.sqrt(view.weight / (part.var(axis=0).sum() + 1e-12))
+            for view, part in zip(views, cut, strict=True)
+        ]
+    )
 
 
-def _tests(white: np.ndarray, sides: np.ndarray, least: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each proposal's valley statistic, and its sides as the valley divides them.
-
-    Samples are placed on a linear discriminant that is fitted without them, since a direction
-    that is fitted to a sample parts it from the others even in noise.
-    """
-    n, leverage = len(white), np.square(white).sum(axis=1) + 1 / len(white)
-    for _ in range(ROUNDS):  # the earlier rounds mend the dendrogram's errors
-        targets = sides - sides.mean(axis=1, keepdims=True)
-        places = (targets @ white @ white.T - leverage * targets) / (1 - leverage)
-        ordered = np.sort(places, axis=1)
-        middles = (_medians(places, sides) + _medians(places, ~sides)) / 2
-        cuts = np.clip((places <= middles).sum(axis=1), least, n - least)
-        sides = places.argsort(axis=1).argsort(axis=1) >= cuts[:, None]
-    statistics, middles = valleys(ordered, cuts, least)
-    return statistics, places > middles[:, None]
-
-
-def _medians(values: np.ndarray, masks: np.ndarray) -> np.ndarray:
-    ordered = np.sort(np.where(masks, values, np.inf), axis=1)
-    counts = masks.sum(axis=1, keepdims=True)
-    return np.take_along_axis(ordered, np.hstack([counts - 1, counts]) // 2, 1).mean(1)[:, None]
+def _tests(
+    views: Sequence[Scores],
+    rows: np.ndarray,
+    branches: np.ndarray,
+    parameters: TreeParameters,
+    draws: int,
+) -> Iterator[tuple[float, np.ndarray]]:
+    """Each branch's own p, and its sides: 0 or 1, and -1 outside `rows`."""
+    least = parameters.min_size
+    values = _joined(views, [view.values[view.present] for view in views], rows)
+    signal = _joined(views, [view.signal() for view in views], rows)
+    statistics, sides = projected_valleys(values, branches, least, ROUNDS)
+    for p, side in zip(valley_p(statistics, len(values), least, draws), sides, strict=True):
+        if p <= parameters.alpha and least <= side.sum() <= len(side) - least:
+            near = straight_stretch(signal, side, least)
+            if near.mean() < NEARLY_ALL:
+                again, _ = projected_valleys(values[near], side[None, near], least, 1)
+                p = max(p, valley_p(again, near.sum(), least, draws)[0])
+        labels = np.full(len(rows), -1)
+        labels[rows] = side
+        yield p, labels
 
 
 def _substantial(
