@@ -82,7 +82,7 @@ def comparison(data: Path, methods: Sequence[str], seed: int) -> pd.DataFrame:
 
 
 def with_overall(by_cohort: pd.DataFrame) -> pd.DataFrame:
-    """Adds rows by half and for all, which sum seconds, survival and enrichment, or else average."""
+    """Adds rows by half and for all: sums of seconds, survival and enrichment, else means."""
     how = dict.fromkeys(by_cohort, "mean") | dict.fromkeys(
         ("seconds", "survival", "enriched"), "sum"
     )

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from omigraph.subtype.fhclust.parameters import TreeParameters
 
-NEGLIGIBLE, DETAIL = 0.01, 0.04
+NEGLIGIBLE, DETAIL = 0.01, 0.03  # shares of the signal
 
 
 def wanted(
@@ -24,8 +24,8 @@ def wanted(
     # A small distinct group should leave the rest divided as it would be without it.
     short = math.hypot(distinct, explained - distinct) < parameters.explained
     roomy = n >= (k + 1) * parameters.graded_size
-    multiple = parameters.weak if short and roomy else parameters.strong
-    return gain > max(NEGLIGIBLE, multiple * _usual_gain(k, explained))
+    strong = gain > max(NEGLIGIBLE, parameters.strong * _usual_gain(k, explained))
+    return strong or (short and roomy and gain >= DETAIL)
 
 
 def without_details(gains: Sequence[float], parameters: TreeParameters) -> int:
