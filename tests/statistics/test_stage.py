@@ -15,6 +15,7 @@ from omigraph.pipeline.config import resolve
 from omigraph.pipeline.plan import Plan
 from omigraph.pipeline.runner import execute
 from omigraph.statistics.association import cluster_tests
+from omigraph.statistics.evaluation import Roles, repeats
 from projects import small_project
 
 QUICK = {"subtype": {"resamples": 0}, "statistics": {"permutations": 999}}
@@ -78,6 +79,7 @@ def test_further_endpoints_are_tested_and_a_patient_counts_once(tmp_path):
 
     def patients(table):
         table[["time", "event"]] = table[["time", "event"]].to_numpy()[np.arange(90) // 2]
+        table.loc[table.index[1], "time"] = 1  # A second operation.
         return table.assign(patient=np.arange(90) // 2, relapse=table["time"] // 2, relapsed=1)
 
     once = change_samples(tmp_path, patients).iloc[::2]
@@ -97,6 +99,13 @@ def test_further_endpoints_are_tested_and_a_patient_counts_once(tmp_path):
     main, levels = (table(f"subtype/fhclust/{name}") for name in ("tests", "level_tests"))
     recommended = levels[levels["k"] == clusters.nunique()]
     assert list(recommended["statistic"]) == pytest.approx(list(main["statistic"]))
+
+
+def test_sites_are_not_taken_for_patients():
+    sheet = pd.DataFrame(
+        {"survival: time": [5.0, 5, 5, 7], "survival: event": 0.0, "site": [*"aabb"]}
+    )
+    assert repeats(sheet, Roles(group="site"), sheet.index).empty
 
 
 def test_copies_are_no_evidence_and_classes_get_real_tests(tmp_path):

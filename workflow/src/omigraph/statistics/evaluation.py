@@ -47,15 +47,19 @@ def load_clusters(path: str) -> pd.Series:
 def repeats(sheet: pd.DataFrame, roles: Roles, samples: pd.Index) -> pd.Index:
     """Those of `samples` that stand for a patient again, and so are no further evidence.
 
-    Besides the copies, these are a `group`'s further samples, if each group has one survival.
+    Besides the copies, these are each `group`'s further samples, if the groups are patients: most
+    of those with several survival times have only the same one, unlike sites or matched pairs.
     """
     outcome, copies = survival(sheet), samples.intersection(roles.copies)
     if outcome is None or roles.group not in sheet:
         return copies
     known = outcome.assign(group=sheet[roles.group]).reindex(samples.difference(copies))
-    if known.dropna().drop_duplicates()["group"].duplicated().any():
+    followed = known.dropna()
+    several = followed[followed["group"].duplicated(keep=False)]
+    alike = several.drop_duplicates()["group"].value_counts() == 1
+    if len(alike) and alike.mean() <= 0.5:
         return copies
-    groups = known.sort_values("time", kind="stable")["group"].dropna()
+    groups = known.sort_values("time", key=pd.isna, kind="stable")["group"].dropna()
     return copies.union(groups.index[groups.duplicated()])
 
 
