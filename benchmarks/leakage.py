@@ -1,4 +1,4 @@
-"""python -m benchmarks.leakage [SEEDS REPEATS]: can a study's design pass for a finding?
+"""python -m benchmarks.leakage [FOLDS REPEATS [DESIGN...]]: does a design pass for a finding?
 
 Each design is simulated over noise, where `informative` should be false, and with a planted
 signal, where it should be true.
@@ -13,7 +13,7 @@ import pandas as pd
 from omigraph import Dataset, cross_validate
 from omigraph.core.randomness import generator
 
-MARKERS = 20
+SEEDS, MARKERS = 40, 20
 Rng = np.random.Generator
 
 
@@ -161,11 +161,10 @@ def trial(design: str, signal: bool, seed: int, method: str = "gssl", **settings
 
 
 if __name__ == "__main__":
-    count, repeats = map(int, sys.argv[1:] or (40, 3))
-    seeds = range(count)
+    folds, repeats = map(int, sys.argv[1:3] or (10, 3))
     print("design", "signal", "informative", "balanced accuracy", "design only", "gain", sep="\t")
-    for name in DESIGNS:
+    for name in sys.argv[3:] or DESIGNS:
         for planted in (False, True):
-            found = pd.DataFrame(trial(name, planted, seed, repeats=repeats) for seed in seeds)
-            means = found[["informative", "score", "design_only", "gain"]].mean().round(3)
-            print(name, planted, *means, sep="\t", flush=True)
+            trials = (trial(name, planted, s, folds=folds, repeats=repeats) for s in range(SEEDS))
+            means = pd.DataFrame(trials)[["informative", "score", "design_only", "gain"]].mean()
+            print(name, planted, *means.round(3), sep="\t", flush=True)

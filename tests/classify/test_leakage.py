@@ -6,7 +6,7 @@ import pytest
 from benchmarks import leakage
 from scipy import stats
 
-from omigraph import Dataset, InputError, Preprocessor, cross_validate
+from omigraph import Dataset, InputError, Preprocessor, Signature, cross_validate
 from omigraph.classify.model import Model
 from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.validation.analyses.labels import shuffled
@@ -113,7 +113,9 @@ def test_the_final_calls_and_the_saved_model_are_adjusted_as_a_fold_is():
     hidden = data.samples["y"].where(np.arange(160) < 120)
     sides = np.repeat(["train", "test"], [120, 40])
     fold = evidence(experiment_of(data, "gssl", split=sides).held_out())
-    final = cross_validate(data, hidden, **QUICK)["predictions"].filter(like="probability")
+    final = cross_validate(data, hidden, signature_size=0, **QUICK)["predictions"].filter(
+        like="probability"
+    )
     assert final.to_numpy() == pytest.approx(fold, abs=1e-4)
     given = experiment_of(data, "gssl", hidden)
     model = Model.train(given.final_learner, given.study.y, given.study.classes)[0]
@@ -139,7 +141,11 @@ def test_each_held_out_site_is_adjusted_by_itself_and_scored():
     rng, y, site = np.random.default_rng(0), leakage.halves(150), np.arange(150) // 50
     values = leakage.noise(rng, y, 60, True) + rng.normal(0, 5, (3, 60))[site]
     tables = cross_validate(
-        leakage.dataset({"a": values}, y, site=site.astype(str)), "y", group="site"
+        leakage.dataset({"a": values}, y, site=site.astype(str)),
+        "y",
+        group="site",
+        repeats=1,
+        signature_size=0,
     )
     held, table = tables["cv_predictions"], tables["group_scores"]
     right = (held["label"] == held["predicted"]).groupby(held["sample"].str[1:].astype(int) // 50)
@@ -171,3 +177,24 @@ def test_a_second_cohort_is_scored_with_a_class_that_the_model_lacks():
 def test_wrong_arguments_are_named(arguments, message):
     with pytest.raises(InputError, match=message):
         cross_validate(simulated(leakage.spread_by_age), **arguments)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_awkward_covariates_give_a_verdict_and_a_signature_that_applies(seed):
+    rng, y = np.random.default_rng(seed), leakage.halves(40)
+    columns = {
+        "site": pd.Series(rng.choice(list("xyz"), 40, p=[0.6, 0.33, 0.07])).mask(y & (seed > 5)),
+        "age": np.where(rng.random(40) < 0.2, np.nan, rng.normal(50, 9, 40)),
+        "pair": np.arange(40) // 2,
+        "flag": rng.random(40) < 0.5,
+        "constant": np.ones(40),
+        "empty": np.full(40, np.nan),
+    }
+    chosen = {name: np.asarray(columns[name]) for name in rng.choice(list(columns), 3, False)}
+    views = {"a": leakage.noise(rng, y, 30, True), "b": rng.normal(size=(40, 2))}
+    views["b"][rng.random(40) < 0.3] = np.nan
+    data = leakage.dataset(views, y, **chosen)
+    tables = cross_validate(data, "y", folds=3, repeats=1)
+    assert tables["verdict"].notna().all(axis=None)
+    calls = Signature(tables["signature"]).predict(data, min_overlap=0)["predicted"]
+    assert (calls.to_numpy() == data.samples["y"].to_numpy()).mean() > 0.7

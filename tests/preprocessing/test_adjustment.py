@@ -57,3 +57,12 @@ def test_samples_without_a_value_are_counted(cohort):
 def test_ancestry_needs_genotypes(cohort):
     with pytest.raises(InputError, match="`ancestry` needs genotypes"):
         prepare(cohort[0], {"ancestry": 2})
+
+
+def test_integers_are_numbers_or_codes_as_in_a_sample_table(cohort):
+    view, table = cohort
+    whole = pd.DataFrame({"age": table["age"].astype(int), "pair": np.arange(300) // 2}, IDS)
+    prepared = prepare(view, {}, whole.assign(site=np.arange(300) % 3))
+    assert ["levels" in term for term in prepared.recipe.covariates] == [False, True, True]
+    terms = refitted(prepared, whole.assign(site=np.arange(300) % 3), IDS[:200]).recipe.covariates
+    assert [term["name"] for term in terms] == ["age", "site"]

@@ -22,6 +22,7 @@ from omigraph.preprocessing.covariates import (
     describe,
     design,
     small_levels,
+    typed,
     width_of,
 )
 from omigraph.preprocessing.prepared import Prepared, Recipe
@@ -36,7 +37,7 @@ def adjusted(view: Prepared, covariates: pd.DataFrame, ancestry: int = 0) -> Pre
 
     Its values are overwritten. A feature with nothing left gets a `scale` of 0 in the recipe.
     """
-    terms = describe(covariates.reindex(view.samples))
+    terms = describe(typed(covariates).reindex(view.samples))
     terms += ancestry_terms(view, ancestry) if ancestry else []
     return _fitted(view, covariates, terms, np.ones(len(view.samples), bool))
 
@@ -101,7 +102,7 @@ def refitted(
     """
     if not terms_of(view):
         return view
-    table = covariates.reindex(index=view.samples, columns=adjusted_for(view))
+    table = typed(covariates[adjusted_for(view)]).reindex(view.samples)
     rows, terms = np.isin(view.samples, train), []
     fitted = rows.copy()
     for _, column in table.items():

@@ -6,12 +6,21 @@ import numpy as np
 import pandas as pd
 
 from omigraph.core.errors import InputError, listing
-from omigraph.reading.variables import level_key, numbers
+from omigraph.reading.variables import level_key, numbers, variable
 
 Terms = list[dict[str, Any]]
 
 # A level with fewer samples is a block, such as a matched pair: no other fold can tell its effect.
 MIN_LEVEL = 5
+
+
+def typed(covariates: pd.DataFrame) -> pd.DataFrame:
+    """With each column of integers as numbers or as codes, by the rule for a sample table's."""
+    whole = [name for name in covariates if pd.api.types.infer_dtype(covariates[name]) == "integer"]
+    table = covariates.copy()
+    for name in whole:
+        table[name] = variable(table[name].astype(object).map(str, "ignore"), {})
+    return table
 
 
 def describe(covariates: pd.DataFrame) -> Terms:

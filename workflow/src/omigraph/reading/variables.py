@@ -15,7 +15,11 @@ from omigraph.core.errors import InputError, listing
 from omigraph.reading.numbers import decimal_mark, number
 
 MAX_CODES = 10
-_CODED = re.compile(r"stage|grade|batch|plate|site|cent(er|re)|scanner|cohort", re.IGNORECASE)
+_CODED = re.compile(
+    r"stage|grade|batch|plate|site|cent(er|re)|scanner|cohort"
+    r"|^((matched.?)?pair|family|subject|patient|donor|cage|litter|block)(.?(id|no|number))?$",
+    re.IGNORECASE,
+)
 _NOT_ASSESSED = re.compile(r"[cp]?[TNMG]X|stage X", re.IGNORECASE)
 _TRUTH = {True: ["true", "yes"], False: ["false", "no"]}
 _ALLELES = re.compile(r"((\w)\2)+")

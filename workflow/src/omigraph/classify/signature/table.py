@@ -13,7 +13,7 @@ from omigraph.classify.signature.elimination import Discriminant, Features
 from omigraph.core.errors import InputError, listing
 from omigraph.core.storage import read_table, write_table
 from omigraph.data.dataset import Dataset
-from omigraph.preprocessing.covariates import Terms, design
+from omigraph.preprocessing.covariates import Terms, design, width_of
 from omigraph.preprocessing.defaults import MIN_OVERLAP
 from omigraph.preprocessing.matching import IDENTITY
 from omigraph.preprocessing.new_samples import MIN_RESCALED, prepare_like
@@ -57,10 +57,11 @@ def _rows(view: Prepared, columns: np.ndarray) -> pd.DataFrame:
         **{key: getattr(recipe, key) for key in ("transform", "offset", "centre", "scale")},
         **{key: own for key, own in recipe.annotation.items() if key != "name"},
     }
-    terms = [term for term in recipe.covariates if "scores" not in term]
+    terms = [term for term in recipe.covariates if "scores" not in term and width_of(term)]
     for term in terms:
         assert recipe.effects is not None
         name, levels = term["name"], term.get("levels")
+        levels = None if levels is None else [*levels, *term.get("average", [])]
         cases = pd.DataFrame(np.nan, range(len(levels or [0])), [t["name"] for t in terms])
         cases[name] = levels or [term["mean"] + 1]
         coded = design(cases, terms, cases.index.to_numpy())

@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 
 from omigraph.preprocessing.adjustment import adjusted_for
 from omigraph.preprocessing.ancestry import ancestry_scores, population_structure
-from omigraph.preprocessing.covariates import MIN_LEVEL, small_levels
+from omigraph.preprocessing.covariates import MIN_LEVEL, small_levels, typed
 from omigraph.preprocessing.duplicates import find_duplicates
 from omigraph.preprocessing.prepared import Prepared, all_samples
 
@@ -58,7 +58,7 @@ class Design:
         """`table` and `groups` are indexed by sample id. Unset, `duplicates` are looked for."""
         samples = all_samples(views)
         columns = list(dict.fromkeys(name for view in views for name in adjusted_for(view)))
-        covariates = (table[columns] if columns else pd.DataFrame()).reindex(samples)  # type: ignore[index]
+        covariates = typed(pd.DataFrame(table)[columns]).reindex(samples)
         copies = find_duplicates(views) if duplicates is None else duplicates
         first = pd.Series(samples, samples, dtype=object)
         first.update(copies.set_index("sample")["duplicate_of"])
@@ -67,7 +67,7 @@ class Design:
         levels = {VIEWS: np.unique(present, axis=1, return_inverse=True)[1]}
         numbers = {}
         for name, column in covariates.items():
-            if pd.api.types.is_float_dtype(column):
+            if pd.api.types.is_float_dtype(column) and column.count():
                 levels[name], numbers[name] = column.isna().to_numpy(int), column.to_numpy()
             else:
                 ties[name] = numbered(column.where(small_levels(column)))
