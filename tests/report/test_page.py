@@ -185,6 +185,28 @@ def test_a_sample_can_be_found_in_the_table_and_on_the_map(page, run):
     assert "<b>pt77" in tip and f"age: {run.truth['age']['<b>pt77']:.0f}" in tip
 
 
+def test_the_switch_shows_a_level_and_the_map_follows(page, run):
+    unfold(page)
+    levels = read_table(run.results / "my cohort/subtype/fhclust/levels.tsv")
+    k = int(levels.columns[-1][1:])
+    page.locator("label.level").last.click()
+    rows = page.locator(".panel:visible td:nth-child(2)").all_inner_texts()
+    assert sorted(map(int, rows)) == sorted(levels[f"k{k}"].value_counts())
+    assert page.input_value(".map select") == f"Level {k}"
+
+
+def test_the_subtypes_names_are_in_tables_figures_and_the_page(page, run):
+    folder = run.results / "my cohort"
+    assert set(NAMES.values()) <= set(read_table(folder / "patients.tsv")["cluster_name"])
+    for figure in ("tree", "survival", "markers"):
+        svg = (folder / f"figures/subtype-fhclust-{figure}.svg").read_text()
+        assert NAMES[1] in svg and "Subtype 1" not in svg
+    own = "[id$=-subtypes], [id$=-survival], [id$=-clinical], [id$=-markers]"
+    text = " ".join(each(page, own, "e.textContent"))
+    assert all(name in text for name in NAMES.values())
+    assert not re.search(r"(Subtype|Cluster)s? [12]\b", text)
+
+
 def test_a_table_sorts_by_number(page):
     unfold(page)
     table = page.locator("[id$=-markers] table", has_text="FDR").first

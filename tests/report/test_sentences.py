@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from omigraph.classify.methods import METHODS as CLASSIFIERS
+from omigraph.report.findings.subtypes import structure
 from omigraph.report.groups import matched_colours
 from omigraph.report.part import sections
 from omigraph.simulate import cohort
@@ -179,9 +180,7 @@ def test_the_prior_is_stated(gappy, leaky):
 
 
 def test_the_headline_credits_the_measurements_only_if_they_are_informative(gappy, leaky):
-    results = gappy[0]()
-    results.classifiers[0].table("verdict")["informative"] = True
-    good, bad = (section(own, "Classification").findings[0] for own in (results, leaky()))
+    good, bad = (section(read(), "Classification").findings[0] for read in (gappy[0], leaky))
     assert good.tone == "found" and "predicts label with" in good.lead
     assert bad.tone == "warning" and "predicts" not in bad.lead and "views present" in bad.lead
 
@@ -215,3 +214,49 @@ def test_an_unknown_table_is_an_error_and_no_link_leads_to_an_empty_one(gappy):
     links = {file for own in sections(results) for file in own.files} - {"patients.tsv"}
     assert len(links) > 10
     assert all(len(pd.read_csv(results.top.root / file, sep="\t")) for file in links)
+
+
+def tree_of(splits, k):
+    """A table `tree` in which each (node, kind, larger part) divides in turn, cut at level `k`."""
+    rows = {1: {"node": 1, "parent": None, "samples": 100, "split": None, "cluster": None}}
+    for level, (node, kind, larger) in enumerate(splits, 2):
+        rows[node]["split"] = kind
+        for size in (larger, rows[node]["samples"] - larger):
+            rows[len(rows) + 1] = {**rows[1], "node": len(rows) + 1, "parent": node}
+            rows[len(rows)].update(samples=size, split=None)
+        if level == k:
+            cut = [row for row in rows.values() if row["split"] is None]
+    for number, row in enumerate(cut, 1):
+        row["cluster"] = number
+    return pd.DataFrame(rows.values())
+
+
+D, G = "distinct", "graded"
+
+
+@pytest.mark.parametrize(
+    ("splits", "k", "expected"),
+    [
+        ([(1, G, 60), (2, G, 30)], 3,
+         "one continuum, not distinct groups, cut into 3 graded subtypes"),
+        ([(1, D, 80), (2, G, 50)], 2,
+         "2 distinct groups"),
+        ([(1, D, 80), (2, G, 50), (4, G, 25)], 4,
+         "2 distinct groups; the larger divides into 3 graded subtypes"),
+        ([(1, D, 60), (3, G, 20)], 3,
+         "2 distinct groups; the smaller divides into 2 graded subtypes"),
+        ([(1, D, 60), (2, D, 30), (3, G, 20)], 4,
+         "3 distinct groups; the largest divides into 2 graded subtypes"),
+        ([(1, D, 60), (2, D, 30)], 2,
+         "3 distinct groups, joined here into 2 subtypes"),
+    ],
+)  # fmt: skip
+def test_the_headline_says_what_the_tree_holds(gappy, splits, k, expected):
+    results = gappy[0]()
+    folder = results.clusterings[0]
+    tree = folder.table("tree")
+    tree.drop(index=tree.index, inplace=True)
+    for name, column in tree_of(splits, k).items():
+        tree[name] = column
+    folder.table("run")["n_distinct"] = 1 + sum(kind == D for _, kind, _ in splits)
+    assert structure(results, folder).lead == f"The samples form {expected}."

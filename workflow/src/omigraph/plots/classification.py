@@ -29,7 +29,7 @@ def roc_curves(roc: pd.DataFrame, colours: Mapping[Any, str] | None = None) -> F
             rates = curve["false_positive_rate"], curve["true_positive_rate"]
             lines += axes.plot(*rates, color=colour, linestyle=dashes(place), linewidth=1.5)
             names.append(wrapped(name, 20))
-    figure.legend(lines, names, loc="outside right upper", fontsize=8, labelspacing=0.3)
+    figure.legend(lines, names, loc="outside right center", fontsize=8, labelspacing=0.3)
     return figure
 
 
@@ -70,7 +70,7 @@ def shuffled_scores(permutation: pd.DataFrame) -> Figure:
     axes.set(xlabel="Balanced accuracy", ylabel="Shuffles", xlim=WHOLE)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
-    figure.legend(loc="outside upper center", ncols=2)
+    figure.legend(loc="outside upper left", ncols=2)
     return figure
 
 

@@ -51,7 +51,7 @@ def sample_map(
         figure.legend(
             lines,
             labels,
-            loc="outside right upper",
+            loc="outside right center",
             markerscale=6 / marks["markersize"],
             fontsize=8,
             handletextpad=0.2,

@@ -79,8 +79,8 @@ def short(text: object, width: int = 28) -> str:
 
 
 def wrapped(text: object, width: int = 24) -> str:
-    """`text` as a label of several lines. Only what would take more than three is cut."""
-    breakable = short(text, 3 * width).replace("_", "_\t")
+    """`text` as a label of several lines. Only a very long one is cut."""
+    breakable = short(text, 60).replace("_", "_\t")
     return "\n".join(wrap(breakable, width, expand_tabs=False, replace_whitespace=False)).replace(
         "\t", ""
     )

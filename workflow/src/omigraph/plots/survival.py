@@ -33,7 +33,9 @@ def survival_curves(
     """
     colours = colours or style.colours(curves["cluster"].unique())
     groups = [group for group in colours if (curves["cluster"] == group).any()]
-    heights = [CURVES_INCHES, ROW_INCHES * len(groups)]
+    labels = [style.wrapped(group_name(group, names)) for group in groups]
+    lines = 1 + 0.6 * max(label.count("\n") for label in labels)
+    heights = [CURVES_INCHES, ROW_INCHES * len(groups) * lines]
     figure = Figure((6.2, sum(heights) + 0.9))
     axes, table = figure.subplots(2, height_ratios=heights)
     for place, group in enumerate(groups):
@@ -60,7 +62,6 @@ def survival_curves(
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set_title(note, loc="right", size=9, y=1)
     table.set(xlim=span, ylim=(len(groups) - 0.5, -0.5), xticks=[], frame_on=False)
-    labels = [style.short(group_name(group, names), 36) for group in groups]
     table.set_yticks(range(len(groups)), labels, size=8)
     table.tick_params(length=0, pad=28)
     table.set_title("Number at risk", loc="left", size=9, y=1)

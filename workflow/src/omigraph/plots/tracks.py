@@ -13,14 +13,15 @@ from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from omigraph.plots.style import CLASS_PALETTE, PALE, colours, wrapped
+from omigraph.plots.style import CLASS_PALETTE, GREY, PALE, wrapped
 
 MOST_TRACKS = 8
 MOST_LEVELS = 8
 TRACK_INCHES = 0.14
-RAMPS = ("Greys", "Purples", "YlGn", "Oranges", "PuBu", "RdPu", "YlOrBr", "BuGn")
+RAMPS = ("Purples", "Greys", "YlGn", "Oranges", "PuBu", "RdPu", "YlOrBr", "BuGn")
 _LEGEND_CHARACTERS = 118
 _STAGE = re.compile(r"^((?:stage[ _]?)?(?:IV|I{1,3})|[cp]?[TNM][0-4])(?:[a-d]|mi|\s*\().*", re.I)
+_UNSTAGED = re.compile(r"stage[ _]?X|[cp]?[TNM]X", re.I)
 
 Key = list[tuple[str, str]]
 
@@ -33,15 +34,17 @@ def draw_tracks(
     `palettes` fixes the colours of some columns. Each of the others gets a hue of its own, and
     float columns are drawn as numbers. Sample i is centred on x = i, and missing values are white.
     """
-    strips, keys, ramps = [], {}, cycle(RAMPS)
+    strips, keys, ramps, hues = [], {}, cycle(RAMPS), cycle(CLASS_PALETTE)
     for name, values in variables.dropna(axis=1, how="all").iloc[:, :MOST_TRACKS].items():
         if palettes and name in palettes:
             pixels, keys[name] = _categories(values, palettes[name])
         elif values.dtype.kind == "f":
             pixels, keys[name] = _numbers(values, next(ramps))
+        elif _ordered(levels := main_stages(values)):
+            pixels, keys[name] = _categories(levels, _shades(levels, next(ramps)))
         else:
-            levels = main_stages(values)
-            pixels, keys[name] = _categories(levels, level_colours(levels, next(ramps)))
+            shown = _commonest(levels, len(CLASS_PALETTE))
+            pixels, keys[name] = _categories(levels, {level: next(hues) for level in shown})
         strips.append(pixels)
     axes.imshow(strips, aspect="auto", interpolation="none")
     axes.hlines(np.arange(len(strips) - 1) + 0.5, -0.5, len(variables) - 0.5, "white", lw=1.5)
@@ -81,13 +84,22 @@ def main_stages(values: pd.Series) -> pd.Series:
     return text.str.replace(_STAGE, r"\1", regex=True) if text.nunique() > MOST_LEVELS else text
 
 
-def level_colours(levels: pd.Series, ramp: str = RAMPS[0]) -> dict[str, str]:
-    """For the commonest levels: shades if they are two or are stages, and hues otherwise."""
-    shown = sorted(levels.value_counts().sort_index().nlargest(MOST_LEVELS).index)
-    staged = sum(bool(_STAGE.match(f"{level}a")) for level in shown) > len(shown) / 2
-    if len(shown) > 2 and not staged:
-        return colours(shown, np.roll(CLASS_PALETTE, -4 * RAMPS.index(ramp) - 5).tolist())
-    return colours(shown, [to_hex(c) for c in colormaps[ramp](np.linspace(0.25, 0.9, len(shown)))])
+def _ordered(levels: pd.Series) -> bool:
+    """Whether shades of one hue suit the levels: they are two, or mostly stages."""
+    own = levels.dropna().unique()
+    return len(own) <= 2 or sum(bool(_STAGE.match(f"{level}a")) for level in own) > len(own) / 2
+
+
+def _commonest(levels: pd.Series, most: int) -> list[str]:
+    return sorted(levels.value_counts().sort_index().nlargest(most).index)
+
+
+def _shades(levels: pd.Series, ramp: str) -> dict[str, str]:
+    """A stage that could not be assessed, such as `TX`, is grey."""
+    shown = _commonest(levels, MOST_LEVELS)
+    known = [level for level in shown if not _UNSTAGED.fullmatch(level)]
+    shades = map(to_hex, colormaps[ramp](np.linspace(0.25, 0.9, len(known))))
+    return dict(zip(known, shades, strict=True)) | {s: GREY for s in shown if s not in known}
 
 
 def _categories(values: pd.Series, palette: Mapping[Any, str]) -> tuple[np.ndarray, Key]:

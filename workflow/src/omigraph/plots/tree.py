@@ -16,7 +16,8 @@ SPLITS: dict[str, dict[str, Any]] = {
     "graded": {"linestyle": (0, (2, 1.5)), "linewidth": 1.2},
 }
 _LEGEND = "Distinct: a gap between the groups", "Graded: a cut through a gradient"
-ROW_INCHES = 0.26
+_HALO = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.5}
+ROW_INCHES = 0.24
 
 
 @styled()
@@ -55,7 +56,7 @@ def subtype_tree(
                     "textcoords": "offset points",
                     "va": "center",
                 }
-                axes.annotate(f"{node['stability']:.2f}", (end, row), size=7, **place)
+                axes.annotate(f"{node['stability']:.2f}", (end, row), size=7, bbox=_HALO, **place)
         else:
             row = len(sizes)
             sizes.append(f"{node['samples']:,.0f}")
@@ -66,7 +67,11 @@ def subtype_tree(
     branch(nodes.index[nodes["parent"].isna()][0], 0.8, SPLITS["distinct"], None)
     chosen = nodes["cluster"].count()
     axes.axvspan(chosen - 0.5, chosen + 0.5, color=PALE, alpha=0.4, linewidth=0, zorder=0)
-    axes.set(xlim=(0.7, last + 0.55), ylim=(leaves - 0.4, -0.6), yticks=[])
+    axes.set(
+        xlim=(0.7, last + 0.6 + 0.014 * last * (1 + max(map(len, sizes)))),
+        ylim=(leaves - 0.4, -0.6),
+        yticks=[],
+    )
     axes.set_xticks(range(1, int(last) + 1)[:: max(int(last) // 20, 1)])
     axes.set_xlabel("Number of subtypes (shaded: the level reported)")
     axes.spines["left"].set_visible(False)
@@ -76,14 +81,18 @@ def subtype_tree(
         "va": "center",
     }
     for row, size in enumerate(sizes):
-        axes.annotate(size, (1, row), (3, 0), size=7.5, color=GREY, **beside)
+        axes.annotate(size, (1, row), (-1, 0), size=7, color=GREY, ha="right", **beside)
     total = nodes.dropna(subset="cluster").set_index("cluster")["samples"]
     for cluster, rows in blocks.items():
-        name = f"{style.short(group_name(cluster, names), 36)} (n = {total[cluster]:,})"
-        middle = 1, sum(rows) / len(rows)
-        axes.annotate(
-            name, middle, (32, 0), color=colours[cluster], weight="bold", size=8, **beside
-        )
+        span = min(rows) - 0.35, max(rows) + 0.35
+        bar: dict[str, Any] = {
+            "transform": axes.get_yaxis_transform(),
+            "clip_on": False,
+            "solid_capstyle": "butt",
+        }
+        axes.plot([1.01, 1.01], span, color=colours[cluster], linewidth=4, **bar)
+        name = style.wrapped(f"{group_name(cluster, names)} (n={total[cluster]:,})", 32)
+        axes.annotate(name, (1.01, sum(span) / 2), (8, 0), size=8, linespacing=1, **beside)
     keys = [Line2D([], [], color=INK, **line) for line in SPLITS.values()]
     figure.legend(keys, _LEGEND, loc="outside upper left", ncols=2, fontsize=8)
     return figure

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -14,7 +14,7 @@ from omigraph.report.results import Row
 from omigraph.report.words import MISSING, decimal, number, p_value, percent
 
 MOST_ROWS = 400
-LONG = 20  # A longer text may break anywhere. The template knows this number too.
+SHORT, LONG = 14, 20  # A short column never wraps, and a long text may break anywhere.
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +46,22 @@ class Table:
     folded: bool = False
     personal: bool = False
 
+    @cached_property
+    def widths(self) -> list[int]:
+        """The characters in each column's longest cell."""
+        columns = zip(*self.rows, strict=True)
+        return [max(len(cell.text) + 2 * bool(cell.swatch) for cell in own) for own in columns]
+
     @property
     def characters(self) -> int:
         """The width that it needs. In less room, each row wraps and labels its own cells."""
         total = 0
-        for name, cells in zip(self.header, zip(*self.rows, strict=True), strict=True):
+        for name, width, cells in zip(
+            self.header, self.widths, zip(*self.rows, strict=True), strict=True
+        ):
             texts = {name, *(cell.text for cell in cells)}
             words = (word for text in texts if len(text) <= LONG for word in text.split())
-            longest = max(len(cell.text) + 2 * bool(cell.swatch) for cell in cells)
-            least = LONG - 5 if max(map(len, texts)) > LONG else min(longest, 9)
+            least = SHORT if max(map(len, texts)) > LONG else width * (width <= SHORT)
             total += max(least, *map(len, words), 1) + 2
         return total
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from omigraph.plots.style import GREY, save, styled
-from omigraph.report.blocks import Block, Folded, Picture, Section, Table
+from omigraph.report.blocks import LONG, SHORT, Block, Folded, Picture, Section, Table
 from omigraph.report.contents import SECTIONS
 from omigraph.report.page import Part, templates
 from omigraph.report.results import Results
@@ -40,6 +40,8 @@ def dataset_part(results: Results, figures: Path) -> Part:
             sections=zip(anchors, shown, strict=True),
             anchor=anchor,
             formats=FORMATS,
+            short=SHORT,
+            long=LONG,
             source=partial(_saved, results, figures),
         ),
     }

@@ -12,7 +12,9 @@ from omigraph.report.patients import patients
 from omigraph.report.results import Results
 
 MOST_ROWS, MOST_COLUMNS = 50_000, 250
-MOST_RANKED_ROWS = 5_000
+MOST_RANKED_ROWS = 2_000
+# These only feed a figure, and would take most of the time.
+DRAWN = ("consensus", "dendrogram", "level_curves", "marker_values", "oncoprint")
 _NAME_LENGTH = 31  # Excel's limit.
 
 
@@ -36,8 +38,8 @@ def write_workbook(tables: Mapping[str, tuple[pd.DataFrame, str]], path: str | P
     sheets, contents = {}, []
     for number, (file, (table, description)) in enumerate(tables.items(), 1):
         name = f"{number} {' '.join(Path(file).with_suffix('').parts[-2:])}"[:_NAME_LENGTH]
-        if table.shape[1] > MOST_COLUMNS:
-            contents.append(("too wide: see the file", file, len(table), 0, description))
+        if table.shape[1] > MOST_COLUMNS or Path(file).stem in DRAWN:
+            contents.append(("only in the file", file, len(table), 0, description))
             continue
         ranked = "rank" in table and len(table) > MOST_RANKED_ROWS
         kept = table.nsmallest(MOST_RANKED_ROWS, "rank").sort_index() if ranked else table

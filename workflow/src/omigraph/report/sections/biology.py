@@ -16,6 +16,7 @@ from omigraph.report.sections.described import Described
 from omigraph.report.words import counted, decimal, gene_set, joined, number, percent, share
 
 SHOWN_REGIONS = 10
+FEW_GENES = 0.2
 
 
 def pathways(own: Described) -> Section | None:
@@ -29,6 +30,8 @@ def pathways(own: Described) -> Section | None:
         f"and {row['tested']:,} of {counted(row['gene_sets'], 'set')} could be tested."
         for row in matches
     ]
+    if any(row["matched"] < FEW_GENES * row["genes"] for row in matches):
+        finding.caveats.append("Few of the sets' genes were measured, so their scores are rough.")
 
     def score(row: Row) -> Cell:
         shade = min(max(row["score"] / 2, -1), 1)

@@ -49,7 +49,7 @@ def _table(results: Results, everyone: pd.DataFrame) -> Block:
         columns["Subtype"] = coloured("cluster", groups)
         columns["Membership"] = shown("membership", percent)
         columns["Also resembles"] = partial(_memberships, groups)
-        columns["Same subtype in repeats"] = shown("stability", percent)
+        columns["Stays in repeats"] = shown("stability", percent)
     columns["Given class"] = "label"
     columns["Predicted class"] = coloured("predicted", results.classes)
     columns["Confidence"] = lambda row: Cell(percent(row.get("confidence")), numeric=True)
@@ -92,12 +92,11 @@ def _map(results: Results, everyone: pd.DataFrame) -> Block:
         **{axis: _stepped(points[axis]) for axis in "xy"},
         "variables": [_coded(*variable) for variable in variables],
     }
-    name, caption = "map", "Similar samples lie close together."
+    name, caption = "map", "Similar samples lie close together, on the two main axes of variation."
     draw = partial(sample_map, points)
     for title, values, groups in variables[:1]:
         if groups and (results.clusterings or title == results.label):
             name = "map-clusters" if results.clusterings else "map-classes"
-            caption += f" Colours: {title}."
             draw = partial(draw, values, groups.colours, groups.names)
     return Map(data, Picture(folder.figure(name), caption, draw))
 

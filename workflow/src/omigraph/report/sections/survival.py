@@ -197,7 +197,7 @@ def risk(results: Results) -> Section:
             "Events": "events",
             "Concordance": shown("concordance", lambda value: decimal(value, 3)),
             "p": p_column("p_permutation", marked=True, bounded=True),
-            "Note": "note",
+            "Note": lambda row: row["note"] if row["concordance"] is None else None,
         },
         "Unlike the subtypes, the risk groups are learned from survival. Each patient's group "
         "comes from models that did not see that patient.",
