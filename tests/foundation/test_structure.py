@@ -35,6 +35,25 @@ def test_imports_run_downwards_only():
     assert not upwards
 
 
+def test_the_library_imports_no_name_that_loads_lazily():
+    """The fingerprint could not follow such an import to the code behind it."""
+    lazy = {
+        ".".join(path.parent.relative_to(LIBRARY).parts): path.parent
+        for path in LIBRARY.glob("omigraph/**/__init__.py")
+        if "__getattr__" in path.read_text()
+    }
+    hidden = [
+        f"{path.name}: {alias.name}"
+        for path in LIBRARY.glob("omigraph/**/*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.ImportFrom) and node.module in lazy
+        for alias in node.names
+        if alias.name != "__version__" and not list(lazy[node.module].glob(f"{alias.name}*"))
+    ]
+    assert "omigraph" in lazy
+    assert not hidden
+
+
 def test_planning_imports_no_numerical_library():
     code = "import sys, omigraph.command.main; print({'numpy', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=LIBRARY).strip() == b"set()"

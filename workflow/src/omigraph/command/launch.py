@@ -11,7 +11,7 @@ from pathlib import Path
 from omigraph.pipeline.loading import read_config, workflow_config
 from omigraph.pipeline.locations import ROOT
 from omigraph.pipeline.plan import Plan
-from omigraph.pipeline.terminal import show_findings
+from omigraph.pipeline.terminal import say, show_findings
 
 
 def launch(
@@ -55,10 +55,11 @@ def _cluster(cores: str | None) -> list[str]:
 
 
 def _wait(command: Sequence[str]) -> int:
-    """Ctrl-C is left to Snakemake, which cancels its jobs."""
+    """Ctrl-C reaches Snakemake too, which cancels its jobs."""
     with subprocess.Popen(command) as process:
-        before = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
             return process.wait()
-        finally:
-            signal.signal(signal.SIGINT, before)
+        except KeyboardInterrupt:
+            process.wait()
+            say("Interrupted. The same command goes on from the jobs that had finished.")
+            return 128 + signal.SIGINT

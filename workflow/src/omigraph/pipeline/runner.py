@@ -33,6 +33,7 @@ def run_job(snakemake: Any) -> None:
     _route_messages(log, call["label"]["rule"])
     # For a BLAS that is loaded later, and so escapes `threads`.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    gc.set_threshold(50_000)  # Imports make many objects, and hardly any garbage.
     asked = {"requested_minutes": "runtime", "requested_mb": "mem_mb"}
     requested = {name: snakemake.resources.get(key) for name, key in asked.items()}
     try:
@@ -40,6 +41,8 @@ def run_job(snakemake: Any) -> None:
     except InputError as error:
         with log.open("a", encoding="utf-8") as file:
             print(f"{ERROR_MARK}{error}", file=file)
+        sys.exit(1)
+    except KeyboardInterrupt:
         sys.exit(1)
     except Exception:
         logger.exception("failed")

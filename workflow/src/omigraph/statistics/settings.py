@@ -13,7 +13,8 @@ class StatisticsSettings:
         None,
         "The most permutations per test, and so the least p-value that can be shown. A test stops "
         "earlier once 200 permutations reach its statistic. Unset, it is 1,000,000 up to 1,000 "
-        "samples, 100,000 up to 10,000 samples, and 20,000 beyond.",
+        "samples, 100,000 up to 10,000 samples, and 20,000 beyond. Side tests, such as those of "
+        "single views, always take 10,000.",
         minimum=100,
     )
     markers: int = setting(
