@@ -82,7 +82,7 @@ def comparison(data: Path) -> Iterator[Check]:
 
 
 def shapes(_: Path) -> Iterator[Check]:
-    table = accuracies(range(100, 120))
+    table = accuracies(range(200, 220))
     print(f"\nSimulated shapes\n{table.round(1).to_string()}\n")
     for shape, mean in table.groupby("shape").mean().iterrows():
         yield (

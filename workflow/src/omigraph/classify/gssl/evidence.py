@@ -120,7 +120,8 @@ def kernel_weights(
     posterior = log_likelihood(mixed) - shift @ np.linalg.solve(covariance, shift) / 2
     odds = np.minimum(2 / dimensions, 1) ** 3
     fine = mixed[:-1] * np.outer(odds, np.array(KINDS) == "fine graph").ravel()
-    fine = np.append(fine / fine.sum(), parameters.propagation_noise)
+    noisy = (np.append(fine / fine.sum(), noise) for noise in parameters.propagation_noises)
+    fine = max(noisy, key=log_likelihood)
     against = np.exp(min(posterior - log_likelihood(fine), 700))
     propagation = bool(parameters.propagation_odds * odds.max() > against)
     weights = fine if propagation else mixed

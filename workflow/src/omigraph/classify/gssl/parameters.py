@@ -37,7 +37,9 @@ class GSSLParameters:
         "Prior odds that the labels follow the fine graph alone, in a view of two dimensions.",
         minimum=0,
     )
-    propagation_noise: float = _positive(0.01, "The labels' noise if they do.")
+    propagation_noises: tuple[float, ...] = setting(
+        (0.01, 0.1, 0.5), "The levels of noise if they do."
+    )
 
     self_training_labels: int = setting(
         1000, "Self-training stops past this many labels.", minimum=0
