@@ -1,6 +1,7 @@
 """Runs of the workflow, and a small simulated project for them."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import yaml
 from omigraph.pipeline.config import resolve
 from omigraph.pipeline.demo import write_cohort
 from omigraph.pipeline.plan import Plan
+from omigraph.pipeline.provenance import JOBS
 from omigraph.pipeline.runner import execute
 from omigraph.simulate import cohort
 
@@ -60,12 +62,29 @@ class Workflow:
         return {steps[rule].job.action for rule in rules if rule in steps}
 
 
+_watched = []  # An audit hook cannot be removed, so it records only while this holds a list.
+sys.addaudithook(lambda event, given: event == "open" and _watched and _watched[0].append(given[0]))
+
+
 def run_here(folder, config):
-    """The config's jobs one after another in this process: quick, and free of Snakemake's logic."""
+    """The config's jobs one after another in this process: quick, and free of Snakemake's logic.
+
+    A job fails if it opens a file of the project that it has not declared.
+    """
     with chdir(folder):
         wanted = Plan(resolve(config)).wanted
         for step in TopologicalSorter({step: step.sources for step in wanted}).static_order():
-            execute(json.loads(step.call), 1, {})
+            call = json.loads(step.call)
+            _watched.append(opened := [])
+            try:
+                execute(call, 1, {})
+            finally:
+                _watched.clear()
+            own = ("..", *step.drafts.values(), *step.job.folders.values(), "resources/downloads")
+            paths = {os.path.relpath(path) for path in opened if isinstance(path, str | Path)}
+            paths -= {*map(os.path.relpath, step.job.reads), *step.outputs, str(JOBS)}
+            others = [path for path in paths if not path.startswith(own) and Path(path).is_file()]
+            assert [path for path in others if "/work/receipts/" not in path] == [], step.name
 
 
 def small_project(folder, name="mine"):
