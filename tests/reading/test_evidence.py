@@ -111,3 +111,15 @@ def test_two_quantities_under_each_barcode(tmp_path):
     with pytest.raises(InputError, match="several columns for each sample") as error:
         read(view, ids="tcga")
     np.testing.assert_allclose(read(view | advice(error.value), ids="tcga").frame(), CLEAN * 100)
+
+
+@pytest.mark.parametrize(
+    "added",
+    [matrix(["PC1", "PC2"], 40), (CLEAN * 1.1).rename(lambda name: f"{name}(norm)")],
+    ids=["a family of other values", "each sample again"],
+)
+def test_numbered_columns_that_are_no_samples(tmp_path, added):
+    view = {"path": saved(pd.concat([CLEAN, added]), tmp_path / "v.tsv")}
+    with pytest.raises(InputError) as error:
+        read(view)
+    pd.testing.assert_frame_equal(read(view | advice(error.value)).frame(), CLEAN)

@@ -136,6 +136,7 @@ def test_what_r_saved():
     ):
         cohort = read(view | {"max_missing": 0.5}, **settings)
         np.testing.assert_array_equal(cohort.frame() * scale, expected)
+        assert cohort.qc.at["v", "features_used"] == 5
         assert list(cohort.frame()) == ["g1", "g2", "g3", "g4", "g5"]
     assert cohort.sheet["y"].fillna("").tolist() == ["a", "é", "", "a"]
     assert cohort.sheet.count().tolist() == [3, 3, 3]

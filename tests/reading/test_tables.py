@@ -119,6 +119,7 @@ def test_a_matrix_without_feature_names_loses_no_sample(tmp_path):
         ("g\ta\tb\tc\nx\t1,234\t12\t3\ny\t5\t2,500\t7\n", "decimals or thousands"),
         ("g,a,b,c\nx,AA,AG,GG\ny,CC,CT,CC\n", "kind: categorical"),
         (CLEAN.to_csv(header=False), "first row holds values"),
+        ("ENSG01,9,1,2\nENSG02,16,4,6\nENSG03,23,7,10\n", "first row holds values.*one sample"),
     ],
 )
 def test_a_fault_is_named_with_its_file(tmp_path, content, words):

@@ -139,7 +139,9 @@ def _aside_notes(view: Axes, aside: Mapping[str, Mapping[int, str]]) -> list[str
         names = view.names(side) if reasons else []
         for at, reason in sorted(reasons.items()):
             found.setdefault(f"{side.title()} left out ({reason})", []).append(names[at])
-    return [f"{title}: {listing(names, MOST_NAMED)}." for title, names in found.items()]
+    return [
+        f"{title}: {listing(dict.fromkeys(names), MOST_NAMED)}." for title, names in found.items()
+    ]
 
 
 def _choose(

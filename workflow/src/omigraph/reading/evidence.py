@@ -184,8 +184,8 @@ def text_for_numbers(view: Axes, name: str) -> InputError:
     return InputError(
         f"{view.source}: column {name!r} holds text, where numbers should be. Correct it, or list "
         "the text under `missing` if it means that. To leave the column out, set "
-        f"{view.line('ignore_columns', [name])}. Categories need a view of their own, with "
-        "`kind: categorical`."
+        f"{view.line('ignore_columns', [name])}; if it holds the ids, name it as `id_column`. "
+        "Categories need a view of their own, with `kind: categorical`."
     )
 
 

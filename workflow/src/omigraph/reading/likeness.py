@@ -9,7 +9,7 @@ FEWEST_FEATURES, MOST_FEATURES = 4, 1000
 MOST_SAMPLES = 100
 # Samples differ by no more than this many robust standard deviations, nor by less than the floors.
 DEVIATIONS = 6
-# A family of numbered names differs from another only if its values are this many times as large.
+# Values that are this many times as large as the samples', or as small, are of another quantity.
 GROSS_RATIO = 100
 FEW_LEVELS = 5
 
@@ -35,7 +35,10 @@ class Reference:
         return bool(found > usual / 2) if usual > 0.5 else None
 
     def unlike(self, positions: Sequence[int], gross: bool = False) -> bool:
-        """Whether all of these, or the first few, stand out. A `gross` difference is no biology."""
+        """Whether all of these, or the first few, stand out.
+
+        Groups of samples may differ in scale or in pattern. A `gross` difference is one in both.
+        """
         rows = self._frame(positions[:5])
         if rows.shape[1] < FEWEST_FEATURES:
             return False
@@ -48,17 +51,18 @@ class Reference:
         odd &= found["count"] >= FEWEST_FEATURES
         odd &= found["size"] > -np.inf
         odd |= (found["size"] - typical["size"]).abs().between(np.log(GROSS_RATIO), 1e9)
-        if gross:
-            return bool(odd.all())
         noise = 1 / np.sqrt(found["count"].clip(lower=1))
-        floors = {
-            "mean": np.exp(typical["spread"]) * (1 + 4 * noise),
-            "spread": np.log(2.5) + 2 * noise,
-            "agreement": 0.4 + 1.5 * noise,
-        }
-        for key, floor in floors.items():
+
+        def apart(key: str, floor: pd.Series) -> pd.Series:
             scatter = DEVIATIONS * 1.48 * (usual[key] - typical[key]).abs().median()
-            odd |= (found[key] - typical[key]).abs() > np.fmax(floor, scatter)
+            return (found[key] - typical[key]).abs() > np.fmax(floor, scatter)
+
+        scale = apart("mean", np.exp(typical["spread"]) * (1 + 4 * noise))
+        scale |= apart("spread", np.log(2.5) + 2 * noise)
+        pattern = apart("agreement", 0.4 + 1.5 * noise * (not gross))
+        if gross:
+            return bool((odd | (scale & pattern)).all())
+        odd |= scale | pattern
         odd |= (found["sorted"] > 0) & (typical["sorted"] == 0)
         for summary in ("mean", "median") if self._complete and len(self._rows) > 2 else ():
             odd |= np.isclose(rows, self._rows.agg(summary), 2e-3, 5e-3, equal_nan=True).all(axis=1)

@@ -13,7 +13,7 @@ from omigraph.reading.likeness import Reference
 from omigraph.reading.patterns import SAMPLE, config_line
 from omigraph.reading.words import quantities
 
-_BOUNDARY = re.compile(r"[ _.:|-]+")
+_BOUNDARY = re.compile(r"[ _.:|(\[-]+")
 # The quantity that a refusal proposes, the likeliest first.
 _WANTED = (
     "maxlfq", "lfq", "intensity", "abundance", "quantity", "area", "beta", "signal", "count",
@@ -45,7 +45,7 @@ def require_one_measure(
         best, *others = sorted(patterns, key=_preference)
         found = {pattern: [columns[s][pattern] for s in twins[patterns]] for pattern in patterns}
         named = {frozenset(quantities(pattern)) for pattern in patterns}
-        if len(named - {frozenset()}) < 2:
+        if len(named - {frozenset()}) < (1 if best == SAMPLE else 2):
             reference = Reference(values(), found[best])
             if not any(reference.unlike(found[p], gross=len(named) < 2) for p in others[:10]):
                 continue

@@ -1,6 +1,7 @@
 """A view from a table: wide or long, in one file or in one per sample."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -16,12 +17,13 @@ from omigraph.reading.layout import Table
 from omigraph.reading.long import read_long, refuse_long
 from omigraph.reading.matrix import matrix_of
 from omigraph.reading.mutations import read_maf
-from omigraph.reading.numbers import missing_words
+from omigraph.reading.numbers import is_word, missing_words
 from omigraph.reading.patterns import SAMPLE, is_pattern
 from omigraph.reading.per_sample import read_per_sample
 from omigraph.reading.raw import Raw
 from omigraph.reading.segments import read_seg
 from omigraph.reading.tables import table_of
+from omigraph.reading.words import SYMBOL
 
 
 def read_table(view: Mapping[str, Any]) -> Raw:
@@ -68,12 +70,23 @@ def _holds_numbers(view: Mapping[str, Any]) -> bool:
     return view.get("kind") not in ("categorical", "similarity")
 
 
+def _lacks_header(table: Table, labels: list[str]) -> bool:
+    """Whole numbers may be ids, unless they repeat or the row is named as the others are."""
+    if NAMING.fullmatch(corner := table.header[0]) or any(map(is_word, labels)):
+        return False
+    shapes = {re.sub(r"\d+", "0", name) for name in (corner, table.head[-1][0])}
+    like_a_row = len(shapes) == 1 and "0" in min(shapes)
+    repeats = len(set(labels)) < len(labels) and not SYMBOL.fullmatch(corner)
+    return like_a_row or repeats or are_measurements(labels)
+
+
 def _wide(table: Table, view: Mapping[str, Any]) -> Raw:
     columns = choose_columns(table, view)
-    if not NAMING.fullmatch(table.header[0]) and are_measurements(columns.labels):
+    if _lacks_header(table, columns.labels) and "header_row" not in view:
         raise InputError(
             f"{table.path}: the first row holds values ({columns.labels[0]}, ...), not names. Add "
-            "a header that names each column."
+            "a header that names each column; if it is one, set `header_row` to its line. If "
+            f"this is one sample's file, write the view's `path` with {SAMPLE} where the id stands."
         )
     raw = matrix_of(table, view, columns)
     raw.notes += header_notes(table)

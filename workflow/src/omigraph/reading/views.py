@@ -48,9 +48,10 @@ def read_view(name: str, view: Mapping[str, Any], new: bool = False) -> Raw:
 
 def _as_kind(raw: Raw, view: Mapping[str, Any], new: bool) -> Raw:
     raw.kind = kind = view.get("kind", "continuous")
+    raw.values = np.require(raw.values, requirements="W")
     for code in missing_numbers(view) if kind != "categorical" else []:
-        raw.values = raw.values if raw.values.flags.writeable else raw.values.copy()
         raw.values[raw.values == code] = np.nan
+    raw.values[np.isnan(raw.values)] = np.nan  # R's NA is a NaN that NumPy's fmax does not skip.
     mend = "which is infinite: perhaps the log of zero. Correct it, or write NA if it is missing."
     raw.refuse(np.isinf(raw.values), mend)
     if kind == "binary":

@@ -23,7 +23,7 @@ _QUANTITY = re.compile(
     r"|mean|median|ave|average|avg|total|sum|min|max|sd|std|stdev|var|variance|cv|rsd|freq(uency)?"
     r"|maf|num|number|rank|index|id|taxid|length|size|weight|mw|mass|ppm|mz|(mz|rt)(med|min|max)"
     r"|retention|charge|n?peak|peptide|psm|sequence|coverage|spectral|unique|combined|gc|start|end"
-    r"|pos|position|bp|missing)s?"
+    r"|pos|position|bp|missing|norm|normali[sz]ed)s?"
 )
 
 
