@@ -36,8 +36,8 @@ class Axes:
 
     @classmethod
     def of(cls, raw: Raw) -> "Axes":
-        known: dict = {name: getattr(raw, name) for name in cls.__annotations__}
-        return cls(**known | {"values": lambda: raw.values})
+        known = {name: getattr(raw, name) for name in cls.__annotations__ if name != "values"}
+        return cls(**known, values=lambda: raw.values)
 
     @property
     def place(self) -> str:
