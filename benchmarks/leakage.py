@@ -134,6 +134,30 @@ def small_plates(rng: Rng, signal: bool) -> Dataset:
     return dataset({"a": np.maximum(mutations(rng, y, signal), extra)}, y, plate=plate.astype(str))
 
 
+def resequenced(rng: Rng, signal: bool) -> Dataset:
+    """Each library is read again at three times the depth, which `log1p` leaves as an offset."""
+    y = halves(50)
+    rates = np.exp(rng.normal(5, 1, 200) + noise(rng, y, 200, signal) / 2)
+    counts = rng.poisson(np.vstack([rates, 3 * rates])).astype(float)
+    return dataset({"a": counts}, np.tile(y, 2), {"transform": "log1p"})
+
+
+def age_by_sex(rng: Rng, signal: bool) -> Dataset:
+    """Age moves the values and the risk, in opposite directions in women and men."""
+    age, sex = rng.normal(size=160), rng.choice([-1, 1], 160)
+    y = rng.logistic(2.5 * age * sex) > 0
+    values = noise(rng, y, 100, signal) + np.outer(age * sex, rng.normal(size=100))
+    return dataset({"a": values}, y, age=50 + 10 * age, sex=sex.astype(str))
+
+
+def patchy_site(rng: Rng, signal: bool) -> Dataset:
+    """Three samples in ten lack their site, at random."""
+    y = halves(160)
+    site = agreeing(rng, y, 0.8)
+    values = noise(rng, y, 100, signal) + np.outer(site == "north", rng.normal(size=100))
+    return dataset({"a": values}, y, site=np.where(rng.random(160) < 0.3, None, site))
+
+
 DESIGNS: dict[str, Callable[[Rng, bool], Dataset]] = {
     "matched pairs": matched_pairs,
     "2% mutations, site agrees in 90%": mutations_by_site,
@@ -148,6 +172,10 @@ DESIGNS: dict[str, Callable[[Rng, bool], Dataset]] = {
     "site crossed with sex": crossed_batches,
     "a site left blank": unknown_site,
     "twenty small plates": small_plates,
+    "noisy replicates": lambda rng, signal: duplicates(rng, signal, 0.8),
+    "libraries read again": resequenced,
+    "age crossed with sex": age_by_sex,
+    "site missing for 30%": patchy_site,
 }
 
 

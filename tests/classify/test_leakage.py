@@ -21,7 +21,8 @@ from omigraph.preprocessing.new_samples import prepare_like
 QUICK = {"folds": 4, "repeats": 1}
 # The designs whose leak is gone, and not merely discounted by the verdict.
 CLOSED = ("matched pairs", "a site with 1.5 times the spread", "ten given components")
-CLOSED += ("ancestry: 10", "every sample twice", "technical replicates")
+CLOSED += ("ancestry: 10", "every sample twice", "technical replicates", "noisy replicates")
+CLOSED += ("libraries read again",)
 
 
 def simulated(design, signal=False, **options):

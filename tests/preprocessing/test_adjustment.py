@@ -51,7 +51,7 @@ def test_samples_without_a_value_are_counted(cohort):
     table.loc[IDS[:7], "age"] = np.nan
     found = covariate_table(table).set_index("variable")
     assert found["missing"].tolist() == [0, 7, 0] and found["in_small_blocks"]["pair"] == 300
-    assert "7 samples without a value are kept, and count as average" in found["treatment"]["age"]
+    assert "7 samples without a value were kept, as average" in found["treatment"]["age"]
 
 
 def test_ancestry_needs_genotypes(cohort):

@@ -68,8 +68,17 @@ def test_a_cohort_of_replicates(copies, error):
 
 def test_one_view_that_was_copied_is_enough():
     first, second = np.random.default_rng(0).normal(size=(2, 80, 100))
-    first[50] = first[3]
+    first[50] = first[3] + 0.2 * second[0]
     assert found(first, second) == {50: 3}
+
+
+@pytest.mark.parametrize("copies", [3, 60])
+@pytest.mark.parametrize(("offset", "factor"), [(1.5, 1), (0, 2)])
+def test_a_copy_at_another_level_or_scale_is_found(copies, offset, factor):
+    rng = np.random.default_rng(0)
+    values = rng.normal(rng.normal(5, 1, 100), rng.uniform(0.5, 2, 100), (60, 100))
+    values = np.vstack([values, offset + factor * values[:copies]])
+    assert found(values) == {60 + row: row for row in range(copies)}
 
 
 def test_trees_find_what_the_exact_search_does(monkeypatch):
@@ -83,4 +92,6 @@ def test_trees_find_what_the_exact_search_does(monkeypatch):
 
 @pytest.mark.parametrize("cohort", TCGA)
 def test_no_false_alarm_on_tumours(real, cohort):
-    assert find_duplicates(prepared_views(real / "data", cohort)).empty
+    assert all(
+        t.empty for t in duplicates.resemblances(prepared_views(real / "data", cohort)).values()
+    )

@@ -106,13 +106,17 @@ def covariate_table(covariates: pd.DataFrame) -> pd.DataFrame:
     for name, column in covariates.items():
         numeric, missing = pd.api.types.is_float_dtype(column), int(column.isna().sum())
         small = int(small_levels(column).sum())
-        treatment = f"Its {'linear ' * numeric}effect is removed."
+        treatment = "Each feature's " + (
+            "linear trend was removed."
+            if numeric
+            else "mean was made equal across levels, as was its spread in continuous views."
+        )
         if missing:
-            treatment += f" The {missing:,} samples without a value are kept, and count as average."
+            treatment += f" The {missing:,} samples without a value were kept, as average."
         if small:
             treatment += (
-                f" In prediction, the {small:,} samples in levels of under {MIN_LEVEL} are not "
-                "adjusted for it; each such level stays in one fold."
+                f" In prediction, the {small:,} samples in levels of under {MIN_LEVEL} were not "
+                "adjusted for it; each such level stayed in one fold."
             )
         kind, levels = ("numeric", None) if numeric else ("categorical", column.nunique())
         rows.append((name, kind, levels, missing, small, treatment))

@@ -12,5 +12,6 @@ CHECKS = Tables(
 DESIGN = Tables(
     "qc",
     duplicates="Each further copy of a sample, what it is a `duplicate_of`, and in which `views`",
+    lookalikes="If they are many, samples as `like` others as relatives are; they share a fold",
     covariates="Each `regress_out` column: how many samples lack it, and its `treatment`",
 )

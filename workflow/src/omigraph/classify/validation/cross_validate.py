@@ -1,6 +1,6 @@
 """Cross-validation that a study's design cannot fool, for the workflow and for a notebook."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from importlib import import_module
 from typing import Any
@@ -65,6 +65,10 @@ def cross_validate(
     >>> bool(tables["verdict"]["informative"][0])
     True
     """
+    if not isinstance(method, str):
+        raise InputError(
+            "Give the data, the labels and a method's name: cross_validate(X, y, 'gssl')."
+        )
     for kind, names, known in (
         ("method", [method], list(METHODS)),
         ("setting", settings, [key.name for key in fields(ClassifySettings)]),
@@ -91,14 +95,14 @@ def checked_study(
     split: pd.Series | None,
     settings: ClassifySettings,
     seed: int,
-    duplicates: pd.DataFrame | None = None,
+    alike: Mapping[str, pd.DataFrame] | None = None,
 ) -> Study:
     """The study of the views' samples, with its design. Every column is indexed by sample id."""
     place = "y" if labels.name is None else f"The label {labels.name!r}"
     check_labels(labels, place)
     if split is not None and (other := set(split.dropna()) - {"train", "test"}):
         raise InputError(f"`split` has {listing(other)}. It holds train or test, or is missing.")
-    design = Design.of(views, covariates, groups, duplicates)
+    design = Design.of(views, covariates, groups, alike)
     numbers = {key: getattr(settings, key) for key in ("folds", "repeats", "min_class_size")}
     study = Study.of(labels.reindex(design.samples), groups, split, design, seed=seed, **numbers)
     study.check(place)

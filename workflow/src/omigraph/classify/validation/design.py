@@ -4,8 +4,9 @@ Which views a sample has, its `regress_out` columns and its ancestry may all tel
 samples are also tied to one another, as duplicates and matched pairs are.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from scipy.sparse.csgraph import connected_components
 from omigraph.preprocessing.adjustment import adjusted_for
 from omigraph.preprocessing.ancestry import ancestry_scores, population_structure
 from omigraph.preprocessing.covariates import MIN_LEVEL, small_levels, typed
-from omigraph.preprocessing.duplicates import find_duplicates
+from omigraph.preprocessing.duplicates import resemblances
 from omigraph.preprocessing.prepared import Prepared, all_samples
 
 VIEWS, ANCESTRY, DUPLICATES = "views present", "ancestry", "duplicates"
@@ -53,16 +54,17 @@ class Design:
         views: Sequence[Prepared],
         table: pd.DataFrame | None = None,
         groups: pd.Series | None = None,
-        duplicates: pd.DataFrame | None = None,
+        alike: Mapping[str, pd.DataFrame] | None = None,
     ) -> "Design":
-        """`table` and `groups` are indexed by sample id. Unset, `duplicates` are looked for."""
+        """`table` and `groups` are indexed by id. `alike` holds the views' `resemblances`."""
         samples = all_samples(views)
         columns = list(dict.fromkeys(name for view in views for name in adjusted_for(view)))
         covariates = typed(pd.DataFrame(table)[columns]).reindex(samples)
-        copies = find_duplicates(views) if duplicates is None else duplicates
-        first = pd.Series(samples, samples, dtype=object)
-        first.update(copies.set_index("sample")["duplicate_of"])
-        ties = {DUPLICATES: numbered(first)}
+        ties = {}
+        for cause, sets in (alike or resemblances(views)).items():
+            first = pd.Series(samples, samples, dtype=object)
+            first.update(sets.set_index("sample").iloc[:, 0])
+            ties[cause] = numbered(first)
         present = np.array([np.isin(samples, view.samples) for view in views])
         levels = {VIEWS: np.unique(present, axis=1, return_inverse=True)[1]}
         numbers = {}
@@ -92,6 +94,7 @@ class Design:
         matrix = [part for name in names for part in parts[name]]
         if sum(codes.any() for codes in levels.values()) > 1:
             matrix.append(_indicators(strata))
+        matrix += _interactions([next(_curves(own, False)) for own in numbers.values()], levels)
         return cls(
             samples,
             covariates,
@@ -102,6 +105,11 @@ class Design:
             names,
             structure,
         )
+
+    @property
+    def complete(self) -> np.ndarray:
+        """A mask of the samples that have every covariate that any has."""
+        return np.asarray(self.covariates.dropna(axis=1, how="all").notna().all(axis=1), bool)
 
     def untied(self, train: np.ndarray, test: np.ndarray) -> np.ndarray:
         """The positions `train`, less those that are tied to one of the positions `test`."""
@@ -133,6 +141,16 @@ def _curves(values: np.ndarray, bent: bool) -> Iterator[np.ndarray]:
     yield scores
     for knot in np.quantile(scores, [1 / 3, 2 / 3]) if bent else []:
         yield np.maximum(scores - knot, 0)
+
+
+def _interactions(numbers: list[np.ndarray], levels: dict[str, np.ndarray]) -> list[np.ndarray]:
+    """Each number's products with the levels, and with the numbers, if there are samples enough."""
+    contrasts = [column for codes in levels.values() for column in _indicators(codes).T[1:]]
+    found: list[np.ndarray] = []
+    for pairs in (list(product(numbers, contrasts)), list(combinations(numbers, 2))):
+        if pairs and len(pairs) * SAMPLES_PER_COLUMN <= len(numbers[0]):
+            found.append(np.column_stack([a * b / b.std().clip(1e-9) for a, b in pairs]))
+    return found
 
 
 def _blocks(groups: np.ndarray | None, ties: dict[str, np.ndarray]) -> np.ndarray | None:

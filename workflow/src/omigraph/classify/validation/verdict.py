@@ -28,6 +28,7 @@ FOLDS = 5
 # Normal scores are stretched, so that the logistic model's penalty spares clear evidence.
 STRETCH = 3
 PROBABILITY_BINS = 5
+FEWEST_COMPLETE = 20
 
 
 def verdict(held: pd.DataFrame, study: Study) -> pd.DataFrame:
@@ -43,7 +44,10 @@ def verdict(held: pd.DataFrame, study: Study) -> pd.DataFrame:
     own, chance = summary(held, study), 1 / len(classes)
     matrix = np.empty((len(rows), 0)) if study.design is None else study.design.matrix[rows]
     matrix = matrix[:, np.ptp(matrix, axis=0) > 0]
-    p = _conditional_p(y, scores, matrix, rows, study)
+    # A sample whose site is unknown keeps that site's effect, and the design cannot allow for it.
+    known = np.ones(len(rows), bool) if study.design is None else study.design.complete[rows]
+    known |= known.sum() < FEWEST_COMPLETE
+    p = _conditional_p(y[known], scores[known], matrix[known], rows[known], study)
     alone, both = chance, own["balanced_accuracy"]
     informative = above_chance = own["low"] > chance
     if matrix.size and len(classes) > 1:

@@ -82,7 +82,7 @@ def fitting(
             "views": list(dataset.per_view("prepared/all").values()),
             "graphs": list(dataset.per_view("graphs").values()) if entry.graphs else [],
             "sheet": cohort.sheet("labels"),
-            "duplicates": DESIGN.paths(dataset.folder)["duplicates"],
+            "alike": {n: DESIGN.paths(dataset.folder)[n] for n in ("duplicates", "lookalikes")},
             **({"covariates": cohort.sheet("covariates")} if regresses else {}),
         },
         params={

@@ -26,7 +26,7 @@ def jobs(dataset: DatasetConfig) -> Iterator[Job]:
         yield Job(
             "statistics.risk",
             own,
-            inputs=inputs,
+            inputs={**inputs, "lookalikes": DESIGN.paths(own.folder)["lookalikes"]},
             params={"roles": _roles(own), "permutations": settings.risk_permutations, "seed": seed},
             outputs=tables.RISK.paths(own.folder),
             memory={"cells": 8, "samples": 60 * settings.risk_permutations},

@@ -63,7 +63,7 @@ def load_experiment(
     views: list[str],
     graphs: Sequence[str],
     sheet: str,
-    duplicates: str,
+    alike: Mapping[str, str],
     columns: Mapping[str, str],
     settings: Mapping[str, Any],
     seed: int,
@@ -80,7 +80,7 @@ def load_experiment(
         table.get(columns.get("split")),
         chosen,
         seed,
-        read_table(duplicates),
+        {name: read_table(path) for name, path in alike.items()},
     )
     return Experiment(method, prepared, chosen, study, load_graphs(graphs))
 

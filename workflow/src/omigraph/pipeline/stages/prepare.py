@@ -8,7 +8,7 @@ import pandas as pd
 from omigraph.graphs.neighbours import view_graph
 from omigraph.preprocessing.covariates import covariate_table
 from omigraph.preprocessing.defaults import top_variance
-from omigraph.preprocessing.duplicates import find_duplicates
+from omigraph.preprocessing.duplicates import resemblances
 from omigraph.preprocessing.prepare import prepare as prepare_view
 from omigraph.preprocessing.prepared import all_samples
 from omigraph.reading.annotations import load_sheet
@@ -38,6 +38,6 @@ def prepare(
         if graphs:
             yield f"graphs/{name}", view_graph(whole)
         del whole
-    yield "duplicates", find_duplicates(filtered)
+    yield from resemblances(filtered).items()
     used = list(dict.fromkeys(column for columns in regressed.values() for column in columns))
     yield "covariates", covariate_table(table[used].reindex(all_samples(filtered)))

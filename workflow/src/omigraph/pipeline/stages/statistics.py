@@ -98,7 +98,13 @@ def evaluate_subtypes(
 
 
 def risk(
-    views: list[str], sheet: str, duplicates: str, roles: Roles, permutations: int, seed: int
+    views: list[str],
+    sheet: str,
+    duplicates: str,
+    lookalikes: str,
+    roles: Roles,
+    permutations: int,
+    seed: int,
 ) -> Tables:
     from omigraph.classify.validation.design import Design  # slow to import
     from omigraph.statistics.risk.groups import risk_tables
@@ -106,7 +112,8 @@ def risk(
     table, prepared = load_sheet(sheet), load_views(views)
     clinical = variables(table, roles.adjust_for or roles.clinical)
     groups = table[roles.group] if roles.group else None
-    design = Design.of(prepared, table, groups, read_table(duplicates))
+    alike = {"duplicates": read_table(duplicates), "lookalikes": read_table(lookalikes)}
+    design = Design.of(prepared, table, groups, alike)
     fixed = roles.times, roles.unit
     return risk_tables(prepared, survival(table), clinical, permutations, seed, design, *fixed)
 

@@ -27,7 +27,11 @@ def importance(results: Results, folder: Folder) -> Section:
     described = Described.classes(results)
     features = table(
         "How steadily the best features are chosen",
-        [row for row in results.top.rows("classify/features") if row["rank"] <= FEATURES_PER_VIEW],
+        [
+            row
+            for row in results.top.rows("classify/features")
+            if row["rank"] <= FEATURES_PER_VIEW and row["higher_in"]
+        ],
         {
             "View": "view",
             "Feature": "feature",

@@ -34,7 +34,9 @@ def data(results: Results) -> Section:
     summary, *blocks = cohort(results, folder)
     found = [*duplicates(results), *missing_covariates(results)]
     blocks = [summary if found else None, *blocks, adjusted, copies, linked]
-    files = folder.paths("views", "samples", "duplicates", "covariates", "associations")
+    files = folder.paths(
+        "views", "samples", "duplicates", "lookalikes", "covariates", "associations"
+    )
     return Section("Data", found, blocks, files, str(summary), open=not results.settings["tasks"])
 
 
