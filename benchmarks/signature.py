@@ -6,20 +6,25 @@ from time import process_time
 
 import pandas as pd
 
-from benchmarks.cohorts import TASKS, prepared_views, sample_table, task
+from benchmarks.classification_tasks import load
+from benchmarks.cohorts import prepared_views, sample_table
 from omigraph.classify.settings import ClassifySettings
 from omigraph.classify.signature.search import signature_tables
 from omigraph.classify.validation.cross_validate import checked_study
 from omigraph.classify.validation.folds import Experiment
 
+# None of these guided the choice of the signature's constants.
+TASKS = ("BIC", "COAD", "KIRC", "LIHC", "SKCM", "breast_tcga", "golub", "shipp", "khan", "glioma")
 
-def measured(data: Path, name: str, repeats: int = 3) -> dict[str, float]:
+
+def measured(data: Path, name: str) -> dict[str, float]:
     """Nested balanced accuracies. BIC has all five classes and its unlabelled patients."""
     if name == "BIC":
         views, labels = prepared_views(data, name), sample_table(data, name)["pam50"]
     else:
-        views, labels = task(data, name)
-    settings = ClassifySettings(repeats=repeats)
+        views, study = load(data, name)
+        labels = pd.Series(study.classes[study.y], study.samples)
+    settings = ClassifySettings()
     study = checked_study(views, None, labels, None, None, settings, 0)
     start = process_time()
     full = Experiment("gssl", views, settings, study).held_out()

@@ -15,8 +15,7 @@ from scipy import sparse
 # Columns of the result tables that hold users' words, so that `001` and `NA` are read as written.
 TEXT_COLUMNS = frozenset({
     "class", "dataset", "design", "duplicate_of", "feature", "group", "higher_in", "label",
-    "level", "like",
-    "predicted", "reference", "region", "sample", "variable", "view", "views",
+    "level", "like", "predicted", "reference", "region", "sample", "variable", "view", "views",
 })  # fmt: skip
 
 # What a spreadsheet would run. Levels such as `+`, `-1` and `-/-` do not match.
