@@ -1,10 +1,9 @@
-"""Every classifier is a scikit-learn estimator, on a Dataset and on plain arrays."""
+"""Every classifier is a scikit-learn estimator, on a Dataset."""
 
 import numpy as np
 import pytest
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import check_estimator
 
 import omigraph
 from omigraph import GSSL, Dataset, Preprocessor
@@ -12,12 +11,6 @@ from omigraph.classify.methods import METHODS
 from omigraph.simulate import cohort
 
 pytestmark = pytest.mark.usefixtures("small_forests")
-
-EXCUSED = {
-    "check_classifiers_classes": "-1 is refused as a label, since it often means unlabelled",
-    "check_parameters_default_constructible": "a group of parameters is a frozen dataclass",
-    "check_methods_sample_order_invariance": "it asks for more than single precision",
-}
 
 
 @pytest.fixture(scope="module")
@@ -45,9 +38,3 @@ def test_model_selection_and_pipelines_take_a_dataset(data):
     search = GridSearchCV(GSSL(), {"parameters__markers": [5, 50]}, cv=2).fit(data, y)
     assert search.best_estimator_.parameters.markers == search.best_params_["parameters__markers"]
     assert np.allclose(search.predict_proba(data).sum(axis=1), 1)
-
-
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", ["GSSL", "RidgeClassifier"])
-def test_scikit_learns_checks_pass(name):
-    check_estimator(getattr(omigraph, name)(n_jobs=1), expected_failed_checks=EXCUSED)

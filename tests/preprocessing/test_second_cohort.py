@@ -1,11 +1,11 @@
-"""New samples from another platform: their features, transform and units. All are simulated."""
+"""New samples from another platform: their features, transform and units."""
 
 import tracemalloc
 
 import numpy as np
 import pytest
 
-from omigraph import GSSL, Dataset, InputError, Preprocessor, shared_features
+from omigraph import GSSL, Dataset, InputError, Preprocessor, read_dataset, shared_features
 from omigraph.data.view import View
 from omigraph.simulate import cohort
 
@@ -145,3 +145,13 @@ def test_a_wide_view_is_transformed_without_a_copy():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1.6 * values.nbytes
+
+
+def test_plinks_raw_file_gives_the_values_of_its_bed(real):
+    def read(name):
+        view = {"path": str(real / "data/formats/plink" / name)}
+        return read_dataset({"datasets": {"people": {"views": {"snps": view}}}})
+
+    steps = Preprocessor().fit(read("hapmap.bed"))
+    (own,), (other,) = (steps.prepare(read(name)) for name in ("hapmap.bed", "hapmap.raw"))
+    assert np.array_equal(own.imputed, other.imputed) and np.array_equal(own.values, other.values)

@@ -22,13 +22,13 @@ def comparability(qc: Folder) -> Iterator[Finding]:
     """What the two cohorts share, and what the second lacks."""
     views = qc.rows("overlap")
     shared = [
-        f"{v['shared']:,.0f} of {v['features_training']:,} in {v['view']}"
+        f"{v['shared']:,.0f} of the {v['features_training']:,} features of {v['view']}"
         for v in views
         if v["shared"]
     ]
     finding = Finding("described", "The models were trained on what both cohorts measured.")
     if shared:
-        finding.details.append(f"Of the first cohort's features, that is {joined(shared)}.")
+        finding.details.append(f"The second cohort has {joined(shared)}.")
     if views[0]["rescaled"]:
         finding.caveats.append(
             "Each cohort was scaled by its own statistics, which assumes a like mix of patients."
@@ -88,7 +88,7 @@ def external_accuracy(results: Results, folder: Folder, keys: dict) -> Iterator[
         f"In the second cohort, the calls match {keys['label']} with {value} balanced accuracy "
         f"(95% interval {interval}; chance is {percent(score['chance'])}).",
         [
-            f"That is on {samples} whose labels no model saw; "
+            f"The calls were scored on {samples} whose labels no model saw; "
             f"{percent(scores['accuracy']['value'])} of them were called rightly."
         ],
         brief=(f"{results.label}: {value}", "balanced accuracy there"),

@@ -61,7 +61,7 @@ def _add_classes(section: Section, results: Results, folder: Folder, keys: dict)
     saved = next((own for own in results.classifiers if own.method == "gssl"), None)
     scored = list(second_cohort.external_accuracy(results, folder, keys))
     called = list(predictions(folder, "predictions", results.classes, "new sample", saved))
-    section.findings += _merged(scored, called)
+    section.findings += _merged(scored, called, "Classes")
     section.files += folder.paths("predictions", "scores", "class_scores", "group_scores")
     if not scored:
         return
@@ -89,7 +89,7 @@ def _add_subtypes(section: Section, results: Results, folder: Folder, keys: dict
     groups, own = results.subtypes(folder), copy(results)
     own.unit = (keys.get("survival") or {}).get("unit")
     called = list(predictions(folder, "clusters", groups, "new sample"))
-    section.findings += _merged([second_cohort.reproduction(folder, groups)], called)
+    section.findings += _merged([second_cohort.reproduction(folder, groups)], called, "Subtypes")
     for finding in survival(folder, groups, "Survival in the second cohort"):
         finding.brief = f"Survival: {finding.brief[0].lower()}", finding.brief[1]
         section.findings.append(finding)
@@ -100,12 +100,13 @@ def _add_subtypes(section: Section, results: Results, folder: Folder, keys: dict
             "Subtype": coloured("cluster", groups),
             "Verdict": "verdict",
             "Samples": "samples",
-            "Share (first cohort)": _beside("share", "share_training"),
-            "In-group proportion (chance)": _beside("in_group_proportion", "expected"),
+            "Share (before)": _beside("share", "share_training"),
+            "In-group (chance)": _beside("in_group_proportion", "expected"),
             "Corrected p": p_column("p", marked=True),
             "Profile correlation": shown("centroid_correlation"),
             "Markers that agree": shown("marker_agreement", percent),
         },
+        "The share in brackets is that of the first cohort. "
         "The in-group proportion is how many of a subtype's samples have their most similar sample "
         "in the same subtype. The profiles are the subtype's mean values in the two cohorts. By "
         "chance, half of the markers would agree.",
@@ -122,12 +123,11 @@ def _add_subtypes(section: Section, results: Results, folder: Folder, keys: dict
     section.files += folder.paths("clusters", "reproducibility", "tests")
 
 
-def _merged(judged: list[Finding], called: list[Finding]) -> list[Finding]:
-    """Where there is a verdict, the mere counts of calls become its details."""
+def _merged(judged: list[Finding], called: list[Finding], subject: str) -> list[Finding]:
+    """Where there is a verdict, only the caveats of the calls join it: its table has their counts."""
     if not (judged and called) or called[0].tone == "warning":
         return [*called, *judged]
-    judged[0].details += called[0].details
-    judged[0].caveats += called[0].caveats
+    judged[0].caveats += [f"{subject}: {caveat}" for caveat in called[0].caveats]
     return judged
 
 
