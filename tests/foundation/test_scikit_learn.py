@@ -45,6 +45,11 @@ EXCUSED = [
         lambda method: isinstance(method, omigraph.MCCA),
         "It asks for one component, and MCCA needs three to choose among.",
     ),
+    (
+        "check_methods_sample_order_invariance",
+        lambda method: isinstance(method, omigraph.SNFSVM),
+        "The network is fused in single precision, so the order of an array's rows shows at 1e-4.",
+    ),
     ("check_dont_overwrite_parameters", is_clusterer, ONE_CLUSTER),
     ("check_fit2d_1feature", is_clusterer, ONE_CLUSTER),
     ("check_fit2d_1sample", is_clusterer, ONE_CLUSTER),

@@ -18,7 +18,8 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         with suppress(RuntimeError):  # No folder is writable: compile in each process.
             cached = numba.njit(nogil=True, cache=True, **options)(function)
-            if numba.version_info.short in TESTED_VERSIONS and not numba.config.DISABLE_JIT:
+            # With NUMBA_DISABLE_JIT, numba hands the function back.
+            if numba.version_info.short in TESTED_VERSIONS and cached is not function:
                 _check_stored_code(cached)
             return cast(Function, cached)
         return cast(Function, numba.njit(nogil=True, **options)(function))

@@ -40,7 +40,7 @@ class Estimator:
     _role: ClassVar[str | None] = None  # scikit-learn's estimator type
 
     def __init_subclass__(cls) -> None:
-        dataclass(cls, eq=False, repr=False)  # type: ignore[call-overload]
+        dataclass(cls, eq=False, repr=False)
         if described := "\n".join(_described(cls)):
             cls.__doc__ = f"{cleandoc(cls.__doc__ or '')}\n\nParameters\n----------\n{described}"
 

@@ -63,7 +63,7 @@ class Source:
 
         Without an `offset`, it is learned from these samples.
         """
-        totals = None
+        totals: Any = None
         if transform == "log_cpm":
             totals = sum(self.map(lambda block: np.nansum(block, axis=1, keepdims=True)))
             offset = offset or transforms.PRIOR_COUNT * 1e6 / float(np.median(totals))

@@ -124,7 +124,7 @@ def _add_subtypes(section: Section, results: Results, folder: Folder, keys: dict
 
 
 def _merged(judged: list[Finding], called: list[Finding], subject: str) -> list[Finding]:
-    """Where there is a verdict, only the caveats of the calls join it: its table has their counts."""
+    """Where there is a verdict, only the calls' caveats join it: its table has the counts."""
     if not (judged and called) or called[0].tone == "warning":
         return [*called, *judged]
     judged[0].caveats += [f"{subject}: {caveat}" for caveat in called[0].caveats]
