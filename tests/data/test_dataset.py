@@ -54,6 +54,7 @@ def test_a_series_is_matched_by_id_unless_the_rows_have_none():
         (lambda: Dataset(RNA, options={"data": {"regress_out": "age"}}), "a list"),
         (lambda: DATA.align("agee"), "Did you mean 'age'"),
         (lambda: DATA.align([1, 2]), "2 entries for 5 samples"),
+        (lambda: DATA.views.update(rna=PROTEIN), "cannot be replaced"),
         (lambda: DATA[[0, 0]], "more than one row"),
         (lambda: Preprocessor("log2").fit(RNA), "no transform 'log2'"),
         (lambda: Preprocessor(min_overlap=2).fit(RNA), "min_overlap is 2. Give .* at most 1"),

@@ -4,10 +4,11 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone, is_classifier, is_clusterer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -83,6 +84,29 @@ def test_cross_val_score_equals_a_loop_over_frames():
         expected.append((GSSL().fit(old, Y).predict(new) == Y.iloc[test]).mean())
     assert list(cross_val_score(GSSL(), DATA, Y, cv=3)) == expected
     assert min(cross_val_score(GSSL(), DATA, Y.to_numpy(), cv=2, scoring="roc_auc_ovr")) > 0.9
+
+
+@pytest.mark.parametrize("method", [GSSL, omigraph.RidgeClassifier])
+def test_folds_may_hold_pairs_and_sites_that_training_lacks(method):
+    rng, rows = np.random.default_rng(0), np.arange(120)
+    y, site = rows % 2, rows // 40
+    table = pd.DataFrame({"pair": rows // 2, "site": site}).astype(str)
+    noise = pd.DataFrame(rng.normal(size=(120, 50)))
+    paired = Dataset(noise, table, {"data": {"regress_out": ["pair"]}})
+    folds = StratifiedKFold(3, shuffle=True, random_state=0)
+    assert 0.3 < cross_val_score(method(), paired, y, cv=folds).mean() < 0.7
+    shifted = noise + y[:, None] + rng.normal(0, 5, (3, 50))[site]
+    sites = Dataset(shifted, table, {"data": {"regress_out": ["site"]}})
+    scores = cross_val_score(method(rescale=True), sites, y, groups=site, cv=LeaveOneGroupOut())
+    assert scores.min() > 0.9
+
+
+def test_the_statistics_take_an_arrays_clusters_by_row():
+    survival, y = SIMULATED.samples[["time", "event"]], SIMULATED.samples["subtype"]
+    by_id, by_row = (omigraph.kaplan_meier(own, survival) for own in (y, y.to_numpy()))
+    assert by_id["survival_curves"].equals(by_row["survival_curves"])
+    with pytest.raises(omigraph.InputError, match="an entry for each row"):
+        omigraph.cluster_tests(y.to_numpy()[1:], survival)
 
 
 def test_a_grid_search_reaches_into_a_pipeline():

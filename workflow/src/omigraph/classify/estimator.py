@@ -14,6 +14,7 @@ from omigraph.classify.labels import check_labels, numbered
 from omigraph.core.errors import InputError, listing
 from omigraph.core.settings import setting
 from omigraph.data.dataset import Dataset
+from omigraph.preprocessing.adjustment import refitted
 from omigraph.preprocessing.estimator import MultiViewEstimator
 from omigraph.preprocessing.prepared import Prepared
 
@@ -58,6 +59,11 @@ class Classifier(MultiViewEstimator):
         with self._fitting(X) as (data, prepared):
             labels = data.align(y)
             check_labels(labels, "y")
+            # As in the workflow's final fit. `preprocessor_` keeps this list, for new samples.
+            known = labels.notna().to_numpy()
+            prepared[:] = [
+                refitted(view, data.sheet, data.ids[known], data.ids[~known]) for view in prepared
+            ]
             learner = self.learner(prepared)
             numbers, classes = numbered(labels, learner.samples)
             if len(classes) < 2:

@@ -94,7 +94,7 @@ class Dataset:
             if (np.diff(rows[present]) < 0).any():
                 frame = frame.iloc[rows[present]]
             frames[view.name] = frame.set_axis(self.samples.index[present], copy=False)
-        return frames
+        return _ReadOnly(frames)
 
     @property
     def sheet(self) -> pd.DataFrame:
@@ -205,3 +205,18 @@ class Dataset:
         if table.ndim == 1 and table.dtype.kind in "iub" and shared.sum() < len(self):
             table = table.astype(object)  # whole numbers and truth values stay so beside NaN
         return table.reindex(self.ids)
+
+
+class _ReadOnly(dict[str, pd.DataFrame]):
+    """The views are made anew at each call, so a change to their dict would be lost."""
+
+    def _refuse(self, *_: Any, **__: Any) -> Any:
+        raise InputError(
+            "A Dataset's views cannot be replaced. Make another: "
+            "Dataset({**data.views, name: table}, data.samples, data.options)."
+        )
+
+    __setitem__ = __delitem__ = pop = popitem = update = clear = setdefault = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)

@@ -25,6 +25,9 @@ class MultiViewEstimator(Estimator):
         "Keep this many most variable features per view; None for all.",
         minimum=0,
     )
+    rescale: bool = setting(
+        False, "Scale and adjust new samples by their own statistics, as for another site."
+    )
     random_state: int | np.random.RandomState | None = setting(
         0, "The seed, as `seed` in the config.", minimum=0
     )
@@ -35,7 +38,10 @@ class MultiViewEstimator(Estimator):
         """Check the parameters, fit `preprocessor_`, and allow `n_jobs` threads within."""
         self._check_parameters()
         data = Dataset.of(X)
-        preprocessor = Preprocessor(top_variance=self.top_variance, n_jobs=self.n_jobs).fit(data)
+        preprocessor = Preprocessor(
+            top_variance=self.top_variance, rescale=self.rescale, n_jobs=self.n_jobs
+        )
+        preprocessor.fit(data)
         with threads(self.n_jobs):
             yield data, preprocessor.views_
         self.preprocessor_, self.n_features_in_ = preprocessor, data.shape[1]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from omigraph.statistics.hypotheses import NotTestable, Outcome, chi_square, kruskal, logrank
 from omigraph.statistics.permutation import affordable_cap
-from omigraph.statistics.variables import by_sample, followed, is_numeric, known_outcomes
+from omigraph.statistics.variables import assigned, by_sample, followed, is_numeric, known_outcomes
 
 ALPHA = 0.05
 SIDE_PERMUTATIONS = 10_000  # For tests that only accompany the main ones.
@@ -45,7 +45,7 @@ def cluster_tests(
     variable that cannot be tested has empty results, and the reason in `note`. `cap` is the most
     permutations to draw; None sets it by the number of samples.
     """
-    clusters = clusters.dropna()
+    clusters = assigned(clusters, survival, clinical)
     cap = affordable_cap(len(clusters)) if cap is None else cap
     rows = [
         _row(*each, clusters, cap, seed) for each in tested_variables(clusters, survival, clinical)

@@ -18,7 +18,7 @@ from omigraph.statistics.association import ALPHA, SIDE_PERMUTATIONS
 from omigraph.statistics.cox import PartialLikelihood, fit_cox, proportional_hazards
 from omigraph.statistics.curves import Z_95
 from omigraph.statistics.hypotheses import NotTestable, chi_square
-from omigraph.statistics.variables import by_sample, followed, is_numeric
+from omigraph.statistics.variables import assigned, by_sample, followed, is_numeric
 
 FEW_EVENTS = 5
 MOST_LEVELS = 50
@@ -55,7 +55,8 @@ def cox_models(
     event, and a numeric covariate's ratio is per unit. `cox_models` has a row per model: the
     samples and events that it rests on, and whether those that it lost gather in some clusters.
     """
-    cohort, clusters = followed(clusters, survival), clusters.dropna()
+    clusters = assigned(clusters, survival, covariates)
+    cohort = followed(clusters, survival)
     models = {} if survival is None else {"unadjusted": pd.DataFrame(index=cohort.index)}
     if models and covariates is not None and len(covariates.columns):
         models["adjusted"] = by_sample(covariates, cohort.index).dropna()

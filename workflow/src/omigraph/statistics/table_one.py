@@ -7,7 +7,7 @@ import pandas as pd
 
 from omigraph.statistics.hazards import MOST_LEVELS
 from omigraph.statistics.names import group_name
-from omigraph.statistics.variables import by_sample, is_numeric
+from omigraph.statistics.variables import assigned, by_sample, is_numeric
 
 _TESTS = {"chi2": "chi-square, by permutation", "kruskal": "Kruskal-Wallis, by permutation"}
 
@@ -23,7 +23,7 @@ def table_one(
     Percentages are of the samples that have the value. A variable's first row takes its unadjusted
     p from `tests`, as `cluster_tests` gives them; where `reached` is 0, that is an upper bound.
     """
-    groups = groups.dropna()
+    groups = assigned(groups, variables)
     members = [groups.index, *(own.index for _, own in groups.groupby(groups, observed=True))]
     titles = [group_name(group, names) for group in sorted(set(groups))]
     rows = [["Samples", None, *(f"{len(own):,}" for own in members)]]

@@ -1,5 +1,7 @@
 """What the tests take from a user's tables: survival and variables, matched by sample."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -11,6 +13,23 @@ def is_numeric(variable: pd.Series) -> bool:
     """Floats are numbers, and so are integers of more than ten values. The rest are categories."""
     kind = variable.dtype.kind
     return kind == "f" or (kind in "iu" and variable.nunique() > MAX_CODES)
+
+
+def assigned(clusters: Any, *tables: pd.DataFrame | None) -> pd.Series:
+    """The samples that have a cluster. An array has an entry for each row of the tables."""
+    if not isinstance(clusters, pd.Series):
+        indexes = [table.index for table in tables if table is not None]
+        if (
+            not indexes
+            or any(not index.equals(indexes[0]) for index in indexes)
+            or (np.shape(clusters) != (len(indexes[0]),))
+        ):
+            raise InputError(
+                "Give the clusters as a Series indexed by sample, or as an array with an entry for "
+                "each row of tables that have the same rows."
+            )
+        clusters = pd.Series(clusters, indexes[0])
+    return clusters.dropna()
 
 
 def by_sample(table: pd.DataFrame, samples: pd.Index) -> pd.DataFrame:
@@ -49,5 +68,5 @@ def followed(clusters: pd.Series, survival: pd.DataFrame | None) -> pd.DataFrame
     """`cluster`, `time` and `event` of the clustered samples whose survival is known."""
     if survival is None:
         return pd.DataFrame(columns=["cluster", "time", "event"])
-    known = known_outcomes(survival, clusters.dropna().index)
+    known = known_outcomes(survival, (clusters := assigned(clusters, survival)).index)
     return known.assign(cluster=clusters[known.index])

@@ -82,7 +82,7 @@ class Subtyper(MultiViewEstimator):
         with self._predicting(X) as data:
             unused = {view.name for view in self._assigner.views if view.weight == 0}
             used = data.only_views(data.options.keys() - unused)
-            table = self._assigner.model.predict(used).set_index("sample")
+            table = self._assigner.model.predict(used, rescale=self.rescale).set_index("sample")
         numbers = table["predicted"].astype(float).reindex(data.ids).fillna(0).to_numpy(int)
         labels = pd.Series(numbers - 1 + self._first, data.samples.index, name="cluster")
         return labels if data.has_ids else labels.to_numpy()

@@ -59,7 +59,7 @@ class GSSL(ProbabilisticClassifier):
         X: Any,
         *,
         covariates: pd.DataFrame | None = None,
-        rescale: bool = False,
+        rescale: bool | None = None,
         min_overlap: float = MIN_OVERLAP,
     ) -> pd.DataFrame:
         """Classes, probabilities and flags for new samples, as in the workflow's predictions.tsv.
@@ -70,6 +70,7 @@ class GSSL(ProbabilisticClassifier):
         must be there. `predict` and `predict_proba` take the same options.
         """
         with self._predicting(X) as data:
+            rescale = self.rescale if rescale is None else rescale
             table = self.model_.predict(data, covariates, rescale, min_overlap)
         return table.set_index("sample").loc[data.ids].set_axis(data.samples.index)
 

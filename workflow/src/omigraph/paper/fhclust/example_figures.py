@@ -59,8 +59,8 @@ def _memberships() -> tuple[Figure, pd.DataFrame]:
     high = {"hard": (x >= 5).astype(float), "fuzzy": np.interp(x, [3, 7], [0, 1])}
     figure = Figure(figsize=(8, 3.4))
     table = pd.DataFrame({"symptom": x})
-    for axes, letter, (kind, grades) in zip(figure.subplots(1, 2), "ab", high.items(), strict=True):
-        for risk, y, colour in (("low", 1 - grades, PALETTE[0]), ("high", grades, PALETTE[5])):
+    for axes, letter, (kind, degree) in zip(figure.subplots(1, 2), "ab", high.items(), strict=True):
+        for risk, y, colour in (("low", 1 - degree, PALETTE[0]), ("high", degree, PALETTE[5])):
             table[f"{kind}_{risk}"] = y
             axes.plot(x, y, color=colour, label=f"{risk} risk")
             axes.fill_between(x, y, color=colour, alpha=0.15, linewidth=0)

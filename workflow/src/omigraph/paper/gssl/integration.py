@@ -64,7 +64,7 @@ def title(views: tuple[str, ...]) -> str:
 def compare(cohort: Cohort, seed: int, reduced: bool) -> Comparison:
     """Repeated 10-fold cross-validation, with the t-tests and every choice inside the folds."""
     design = {"folds": 3, "repeats": 1} if reduced else {"folds": 10, "repeats": 5}
-    study = Study.of(cohort.labels, None, None, seed=seed, **design)
+    study = Study.of(cohort.labels, None, None, None, seed=seed, **design)
     study.check(f"Dataset {cohort.name!r}")
 
     def run(case: Case) -> tuple[Case, pd.DataFrame]:

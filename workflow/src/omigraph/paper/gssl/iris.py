@@ -21,7 +21,7 @@ def reproduce(folder: Path, seed: int, reduced: bool) -> list[Claim]:
     values, y = load_iris(return_X_y=True)
     splits, rows = label_share(y, 0.6, range(1, 11 if reduced else 101), seed), []
     for method in (PUBLISHED, DEFAULT):
-        classifier = experiment(method, [values], y, NO_T_TEST, seed=seed).classifier()
+        classifier = experiment(method, [values], y, NO_T_TEST, seed=seed).learner
         fits = classifier.fit_many([split.labelling(y) for split in splits], 3)
         for split, fit in zip(splits, fits, strict=True):
             wrong = 100.0 * (fit.predicted != y)

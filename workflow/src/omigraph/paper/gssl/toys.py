@@ -64,7 +64,7 @@ def experiment(
         method,
         views,
         from_config(ClassifySettings, settings),
-        Study.of(pd.Series(y, samples), None, None, **design),
+        Study.of(pd.Series(y, samples), None, None, None, **design),
     )
 
 
