@@ -29,10 +29,9 @@ class Entry:
 
 @dataclass(frozen=True)
 class Analysis:
-    """`module` has a function of the analysis's name, which reads `settings` and gives `tables`."""
+    """`module` has a function of the analysis's name, which reads `settings`."""
 
     module: str
-    tables: tuple[str, ...]
     settings: tuple[str, ...] = ()
 
 
@@ -118,19 +117,13 @@ METHODS = {
 }  # fmt: skip
 
 ANALYSES = {
-    "view_ablation": Analysis(f"{_ANALYSES}.views", ("view_ablation",)),
-    "view_subsets": Analysis(f"{_ANALYSES}.views", ("view_subsets",)),
-    "graph_types": Analysis(f"{_ANALYSES}.views", ("graph_types",)),
-    "learning_curve": Analysis(f"{_ANALYSES}.labels", ("learning_curve",), ("label_shares",)),
-    "permutation": Analysis(f"{_ANALYSES}.labels", ("permutation",), ("permutations",)),
-    "regions": Analysis(f"{_ANALYSES}.regions", ("regions", "region_models"), ("best_regions",)),
+    "view_ablation": Analysis(f"{_ANALYSES}.views"),
+    "view_subsets": Analysis(f"{_ANALYSES}.views"),
+    "graph_types": Analysis(f"{_ANALYSES}.views"),
+    "learning_curve": Analysis(f"{_ANALYSES}.labels", ("label_shares",)),
+    "permutation": Analysis(f"{_ANALYSES}.labels", ("permutations",)),
+    "regions": Analysis(f"{_ANALYSES}.regions", ("best_regions",)),
 }
-
-# What every method writes.
-TABLES = (
-    "cv_predictions", "predictions", "view_weights", "scores", "class_scores", "confusion", "roc",
-    "calibration", "doubts", "left_out",
-)  # fmt: skip
 
 # Folds are fitted in batches of this size whatever the chunks, so that rounding cannot differ.
 BATCH = 10

@@ -17,7 +17,7 @@ from omigraph.classify.settings import Priors
 from omigraph.classify.signature.elimination import Discriminant, Features, eliminate
 from omigraph.classify.signature.table import COLUMNS, signature_table
 from omigraph.classify.splits import Split, cross_validation
-from omigraph.classify.validation.design import Design
+from omigraph.classify.validation.design import DUPLICATES, Design
 from omigraph.classify.validation.study import Study
 from omigraph.classify.validation.uncertainty import summary
 from omigraph.preprocessing.prepared import Prepared
@@ -76,11 +76,18 @@ def signature_tables(
 
 
 def subtype_signature(
-    views: Sequence[Prepared], clusters: pd.Series, covariates: pd.DataFrame, most: int, seed: int
+    views: Sequence[Prepared],
+    clusters: pd.Series,
+    covariates: pd.DataFrame | None,
+    most: int,
+    seed: int,
+    duplicates: pd.DataFrame | None = None,
 ) -> dict[str, pd.DataFrame]:
     """`signature_tables` for `clusters` by sample id, from the views that had a say in them."""
     views = [view for view in views if view.weight != 0]
-    design = Design.of(views, covariates)
+    design = Design.of(
+        views, covariates, None, None if duplicates is None else {DUPLICATES: duplicates}
+    )
     labels = clusters.astype(str).reindex(design.samples)
     study = Study.of(labels, design=design, folds=SUBTYPE_FOLDS, repeats=1, seed=seed)
     return signature_tables(views, study, most)

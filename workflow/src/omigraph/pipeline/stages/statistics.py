@@ -68,7 +68,9 @@ def statistics(
         found |= _checks(clusters, found, table, prepared, roles, seed)
         if signature_size:
             shown = clusters.map(lambda n, own=own_names: group_name(n, own) if own else n)
-            found |= subtype_signature(prepared, shown, table, signature_size, seed)
+            found |= subtype_signature(
+                prepared, shown, table, signature_size, seed, read_table(duplicates)
+            )
         named_tables = {name: named(own, own_names) for name, own in found.items()}
         yield from _declared(
             f"subtype/{method}", named_tables | _levels(found, table, roles, seed), outputs
