@@ -7,14 +7,13 @@ import numpy as np
 from omigraph.subtype.fhclust.partition import centres, memberships
 from omigraph.subtype.fhclust.scores import Scores
 
-SHRINKAGE = 1.0
-
 
 def discriminate(views: Sequence[Scores], labels: np.ndarray) -> np.ndarray:
     """Every sample's memberships in the groups 0..k-1 of `labels`, where -1 is unlabelled.
 
     Each view has a linear discriminant, and those of a sample's views are added, so a view counts
-    as far as it tells the groups apart. Memberships are those of fuzzy c-means in that space.
+    as far as it tells the groups apart. A membership falls with the square of a distance, as in
+    fuzzy c-means: that by which the group is farther than the nearest, plus half the usual one.
     """
     k = labels.max() + 1
     fits = np.zeros((len(labels), k), np.float32)
@@ -29,7 +28,7 @@ def discriminate(views: Sequence[Scores], labels: np.ndarray) -> np.ndarray:
         residuals = values - means[own]
         covariance = residuals.T @ residuals / len(own)
         usual = covariance.trace() / len(centre)
-        ridge = SHRINKAGE * usual * (0.1 + len(centre) / len(own) * 4) + 1e-6 * values.var() + 1e-12
+        ridge = usual * (0.1 + 4 * len(centre) / len(own)) + 1e-6 * values.var() + 1e-12
         axes = np.linalg.solve(covariance + ridge * np.eye(len(centre)), (means - centre).T)
         lengths = np.einsum("kd,dk->k", means - centre, axes)
         offsets = (lengths + 2 * centre @ axes).astype(np.float32)

@@ -147,5 +147,5 @@ def _substantial(
     if not distances:
         return False
     shares = np.array(weights) / max(view.weight for view in views)
-    overall = np.average(np.minimum(distances, parameters.far), weights=shares)
+    overall = np.average(np.minimum(distances, parameters.far), weights=shares) * shares.max()
     return bool(overall >= parameters.major or max(distances * shares**2) >= parameters.far)

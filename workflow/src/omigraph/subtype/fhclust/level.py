@@ -44,7 +44,7 @@ def _usual_gain(k: int, explained: float) -> float:
 
 def reason(k: int, n_distinct: int, most: int) -> str:
     """Why level k is recommended, in words."""
-    if k == most > 2:
+    if most in (k, n_distinct):
         return f"There may be more subtypes than the {most} that `subtype.max_k` allows."
     if k < n_distinct:
         return "Further gaps divide these groups, but they explain little of the variation."

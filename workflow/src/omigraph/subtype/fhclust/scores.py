@@ -147,7 +147,7 @@ def _repeats(values: np.ndarray) -> np.ndarray:
     units = values - values.mean(axis=0)
     units /= np.linalg.norm(units, axis=0) + 1e-12
     width = units.shape[1]
-    compared = subsample(width, 2000)
+    compared = subsample(width, np.clip(8_000_000 // width, 128, 2000))
     others = units[:, compared]
 
     def count(span: slice) -> np.ndarray:
