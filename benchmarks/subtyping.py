@@ -143,7 +143,7 @@ def main() -> None:
     parser.add_argument("reference", type=Path, help="the folder that holds peer-labels/")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
-    parser.add_argument("--seed", type=int, default=100, help="under 100, draws guided the design")
+    parser.add_argument("--seed", type=int, default=200, help="under 100, draws guided the design")
     parser.add_argument("--cores", type=int, default=2)
     given = parser.parse_args()
     for part in given.only:

@@ -22,7 +22,7 @@ INNER = {
     "scores": ("CLIP",),
     "consensus": ("EIGENVECTORS", "FADE"),
     "gaps": ("MERGES", "ROUNDS"),
-    "projection": ("DIMENSIONS", "RIDGE", "TUBE"),
+    "projection": ("DIMENSIONS", "RIDGE", "TUBE", "THIN"),
     "valley": ("DEPTH",),
     "growth": ("DOMINANT", "SMALLEST_SHARE"),
     "level": ("DETAIL",),

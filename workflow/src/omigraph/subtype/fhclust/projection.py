@@ -8,8 +8,9 @@ from omigraph.subtype.fhclust.valley import valleys
 
 DIMENSIONS, SAMPLES_PER_DIMENSION = 25, 8
 RIDGE = 0.3  # as a share of the components' mean variance
-FRONTIER, FEWEST = 1 / 8, 10
-TUBE = 8  # its squared radius, as a multiple of the frontier's
+FRONTIER, FEWEST = 1 / 20, 8
+TUBE = 6  # its squared radius, as a multiple of the frontier's
+THIN = 0.08  # A frontier with more of the variance is no cross-section of a curve.
 
 
 def projected_valleys(
@@ -45,14 +46,15 @@ def straight_stretch(signal: np.ndarray, side: np.ndarray, least: int) -> np.nda
     meeting = signal[sides[0][apart[:, :least].mean(axis=1).argmin()]]
     distances = np.square(signal - meeting).sum(axis=1)
     frontiers = [
-        rows[np.argsort(distances[rows])[: max(FEWEST, int(FRONTIER * len(rows)))]]
+        rows[np.argsort(distances[rows])[: max(FEWEST, least, int(FRONTIER * len(rows)))]]
         for rows in sides
     ]
     start, end = (signal[rows].mean(axis=0) for rows in frontiers)
     offsets, line = signal - start, (end - start) / (np.linalg.norm(end - start) + 1e-12)
     aside = np.square(offsets).sum(axis=1) - np.square(offsets @ line)
     frontier = np.concatenate(frontiers)
-    near = aside <= TUBE * np.median(aside[frontier]) + 1e-4 * distances.mean()
+    thickness, variance = np.median(aside[frontier]), signal.var(axis=0).sum()
+    near = (aside <= TUBE * thickness + 1e-4 * variance) | (thickness > THIN * variance)
     near[frontier] = True
     return near
 
