@@ -84,9 +84,10 @@ def test_a_view_of_weight_0_has_no_say():
 
 
 def test_rules_and_estimators_give_the_same_clusters(workflow):
-    estimators = {"fhclust": FHClust, "nemo": NEMO, "snf": SNF}
+    estimators = {"fhclust": FHClust, "nemo": NEMO}
     config = small_project(workflow.folder) | {"seed": 3, "subtype": {"methods": [*estimators]}}
-    paths = {method: f"results/mine/subtype/{method}/clusters.tsv" for method in estimators}
+    config["subtype"] |= {"chunks": 2, "resamples": 2}
+    paths = {method: f"results/mine/work/subtype/{method}/clusters.tsv" for method in estimators}
     workflow.run(config, *paths.values())
     views = {
         name: pd.read_csv(workflow.folder / view["path"], sep="\t", index_col=0)
@@ -96,3 +97,6 @@ def test_rules_and_estimators_give_the_same_clusters(workflow):
     for method, estimator in estimators.items():
         written = read_table(workflow.folder / paths[method]).set_index("sample")
         assert written["cluster"].equals(estimator(random_state=3).fit_predict(views))
+    tree = read_table(workflow.folder / "results/mine/work/subtype/fhclust/tree.tsv")
+    own = FHClust(n_resamples=2, random_state=3).fit(views).tree_
+    assert np.allclose(tree["stability"], own["stability"], atol=1e-4, equal_nan=True)

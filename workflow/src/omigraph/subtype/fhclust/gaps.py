@@ -80,7 +80,7 @@ def _complete_block(views: Sequence[Scores]) -> tuple[np.ndarray, list[Scores]]:
     patterns = present[:1] if present.all() else np.unique(present, axis=0)[::-1]
     best = max(patterns, key=lambda has: present[:, has].all(axis=1).sum() * has.sum())
     used = [view for view, has in zip(views, best, strict=True) if has]
-    return present[:, best].all(axis=1), used
+    return np.asarray(present[:, best].all(axis=1)), used
 
 
 def _branches(points: np.ndarray, merges: int, least: int) -> np.ndarray:
