@@ -224,7 +224,8 @@ class Model:
         ):
             return None
         shares = (*usual.kernel_shares[:2], NO_SHARE, NO_SHARE)
-        return self._refitted(np.arange(len(views)), replace(usual, kernel_shares=shares))
+        smooth = replace(usual, kernel_shares=shares, propagation_odds=0)
+        return self._refitted(np.arange(len(views)), smooth)
 
     def _refitted(self, views: np.ndarray, parameters: GSSLParameters) -> "Model":
         """The model that the kept samples give from some of the views."""
