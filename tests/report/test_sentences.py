@@ -182,7 +182,7 @@ def test_the_prior_is_stated(gappy, leaky):
 def test_the_headline_credits_the_measurements_only_if_they_are_informative(gappy, leaky):
     good, bad = (section(read(), "Classification").findings[0] for read in (gappy[0], leaky))
     assert good.tone == "found" and "predicts label with" in good.lead
-    assert bad.tone == "warning" and "predicts" not in bad.lead and "views present" in bad.lead
+    assert bad.tone == "warning" and "predicts" not in bad.lead and "which measurements" in bad.lead
 
 
 def test_unstable_subtypes_look_weak_and_so_does_their_survival(gappy):

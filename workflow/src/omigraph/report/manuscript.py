@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from omigraph.report.findings.base import design_of
 from omigraph.report.findings.classes import prior
 from omigraph.report.findings.survival import basis
 from omigraph.report.results import Folder, Results, Row
@@ -172,7 +173,7 @@ class Manuscript:
         steps += f", and the adjustment for {plan['adjusted_for']}," * bool(plan["adjusted_for"])
         yield f"{steps} was fitted to the training samples alone."
         if design := folder.rows("verdict")[0]["design"]:
-            yield f"The measurements were credited only with what they add to {design}."
+            yield f"The measurements were credited only with what they add to {design_of(design)}."
         if others := results.classifiers[1:]:
             tested = any(row["p"] is not None for row in results.top.rows("classify/comparisons"))
             test = f", by a {plan['test']}" * tested

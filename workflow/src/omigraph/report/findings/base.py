@@ -31,3 +31,8 @@ class Finding:
 def permutation_p(test: Row, column: str = "p_permutation") -> str:
     """A test's p, which is a bound if no permutation reached its statistic."""
     return p_phrase(test[column], test.get("reached") == 0)
+
+
+def design_of(parts: str | None) -> str:
+    """What a study's design consists of, as a table lists it, in plain words."""
+    return (parts or "").replace("views present", "which measurements a sample has")

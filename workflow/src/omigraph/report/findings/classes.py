@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from omigraph.report.findings.base import ALPHA, Finding
+from omigraph.report.findings.base import ALPHA, Finding, design_of
 from omigraph.report.groups import Groups
 from omigraph.report.results import Folder, Results
 from omigraph.report.words import counted, joined, named, p_phrase, percent
@@ -25,10 +25,10 @@ def accuracy(results: Results, folder: Folder) -> Finding:
     score, label = folder.rows("scores", metric="balanced_accuracy")[0], results.label
     verdict, classes = folder.rows("verdict")[0], folder.rows("class_scores")
     value, chance = percent(score["value"]), percent(score["chance"])
-    design, alone = verdict["design"], percent(verdict["design_only"])
+    design, alone = design_of(verdict["design"]), percent(verdict["design_only"])
     finding = Finding("found", "", column="Prediction")
     if verdict["informative"]:
-        against = f"{design} alone: {alone}" if design else f"chance is {chance}"
+        against = f"the study's design alone gives {alone}" if design else f"chance is {chance}"
         finding.lead = (
             f"{folder.title} predicts {label} with {value} balanced accuracy ({against})."
         )
@@ -36,10 +36,10 @@ def accuracy(results: Results, folder: Folder) -> Finding:
     elif verdict["reason"] == "design":
         finding.tone = "warning"
         finding.lead = (
-            f"The measurements were not shown to tell {label} beyond the study's design: "
-            f"{design} alone gives {alone} balanced accuracy."
+            f"The measurements were not shown to tell {label} beyond the study's design "
+            f"({design}), which alone gives {alone} balanced accuracy."
         )
-        finding.brief = f"{label}: design only", f"{design} alone gives {alone}"
+        finding.brief = f"{label}: design only", f"{alone} from {design}"
         finding.caveats.append(f"The {value} of {folder.title} is no credit to the measurements.")
     else:
         finding.tone = "nothing"
@@ -59,7 +59,7 @@ def accuracy(results: Results, folder: Folder) -> Finding:
     )
     if design and verdict["informative"]:
         finding.details.append(
-            f"Adding the measurements to {design} takes it from {alone} to "
+            f"Knowing only {design} gives {alone}, and adding the measurements gives "
             f"{percent(verdict['with_design'])}."
         )
     if shuffled := folder.row("permutation"):

@@ -67,7 +67,8 @@ def _from_tree(folder: Folder) -> Finding:
     else:
         rest, small = f"; {_divisions(parts)}", f"{k} subtypes in all"
     finding = Finding("found", f"The samples form {groups}{rest}.", brief=(groups, small))
-    finding.details.append("Distinct groups have a gap between them, with few samples in it.")
+    if rest:
+        finding.details.append("Distinct groups have a gap between them, with few samples in it.")
     finding.caveats += [_CONTINUUM] * bool(divided)
     return finding
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from omigraph.report.findings.base import ALPHA, Finding, permutation_p
+from omigraph.report.findings.base import ALPHA, Finding, design_of, permutation_p
 from omigraph.report.groups import RISK_GROUPS, Groups
 from omigraph.report.results import Folder, Row
 from omigraph.report.words import counted, decimal, p_phrase, percent, sentence
@@ -117,13 +117,15 @@ def risk(folder: Folder) -> Iterator[Finding]:
         finding.details += _at_fixed_time(folder, RISK_GROUPS)
         finding.caveats.append("The score is validated only within this cohort.")
     else:
-        beyond = f"beyond {design['variables']}" if design else "better than chance"
+        beyond = f"beyond {design_of(design['variables'])}" if design else "better than chance"
         finding.lead = f"The measurements were not shown to predict survival {beyond} ({score})."
         finding.brief = "No risk score shown", score
         finding.caveats.append("Do not use the risk groups.")
     if design and design["concordance"] is not None:
         given = decimal(design["concordance"])
-        finding.details.append(f"The study's design alone ({design['variables']}) gives {given}.")
+        finding.details.append(
+            f"The study's design alone ({design_of(design['variables'])}) gives {given}."
+        )
     alone, both = (models.get(name, {}).get("concordance") for name in ("clinical", "both"))
     if alone is not None and both is not None:
         (finding.details if both > alone else finding.caveats).append(
