@@ -25,7 +25,7 @@ def sample_map(
     groups = pd.Series() if groups is None else groups
     colours = colours or style.colours(sorted(groups.dropna().unique()))
     figure = Figure((5.6, 3.8))
-    axes, own = figure.subplots(), groups.reindex(points["sample"]).to_numpy(object)
+    axes, own = figure.subplots(), groups.reindex(points["sample"]).to_numpy(object, na_value=None)
     marks: dict[str, Any] = {
         "markersize": min(max(75 / math.sqrt(len(points)), 1), 5),
         "markeredgewidth": 0,

@@ -71,7 +71,9 @@ class Manuscript:
             yield "The remaining gaps were filled from the other samples."
         yield "Features were standardised. No label or outcome was used in these steps."
         for row in results.top.rows("qc/covariates"):
-            yield f"Adjustment for {row['variable']}: {row['treatment']}"
+            if row["missing"]:
+                lacking = counted(row["missing"], "sample")
+                yield f"The adjustment kept {lacking} without a value of {row['variable']}."
 
     def _steps(self, view: Row, fitted: bool) -> Iterator[str]:
         yield counted(view["samples_kept"], "sample")

@@ -25,15 +25,15 @@ def structure(results: Results, folder: Folder) -> Finding:
         finding.details.append("Their number was set in advance, not found in the data.")
     elif run["k_reason"]:
         finding.details.append(run["k_reason"])
-    least = max(TINY_SAMPLES, TINY_SHARE * run["samples"])
-    if tiny := [cluster for cluster, size in sizes.items() if size < least]:
+    if tiny := _tiny(folder):
         finding.caveats.append(
             f"Very few samples make up {results.subtypes(folder).listed(tiny)}: they may be "
-            "outliers or faulty measurements rather than a subtype."
+            "chance, outliers or faulty measurements rather than a subtype."
         )
-        if len(tiny) >= len(sizes) - 1:
-            finding.tone, finding.brief = "warning", ("No usable subtypes", "only a few outliers")
-            finding.lead = f"{folder.title} found no usable subtypes, only a few outliers."
+    if not _usable(folder):
+        why = "too few samples" if len(tiny) == len(sizes) else "only a few outliers"
+        finding.tone, finding.brief = "warning", ("No usable subtypes", why)
+        finding.lead = f"{folder.title} found no usable subtypes: there are {why}."
     if run["left_out"]:
         finding.caveats.append(f"This method left out {counted(run['left_out'], 'sample')}.")
     if finding.tone == "found" and not trusted(results, folder):
@@ -43,7 +43,18 @@ def structure(results: Results, folder: Folder) -> Finding:
 
 def trusted(results: Results, folder: Folder) -> bool:
     """Whether nothing speaks against the subtypes. What rests on them is no stronger."""
-    return all(finding.tone != "warning" for finding in trust(results, folder))
+    return _usable(folder) and all(own.tone != "warning" for own in trust(results, folder))
+
+
+def _tiny(folder: Folder) -> list[int]:
+    sizes = folder.counts("clusters", "cluster")
+    least = max(TINY_SAMPLES, TINY_SHARE * sum(sizes.values()))
+    return [cluster for cluster, size in sizes.items() if size < least]
+
+
+def _usable(folder: Folder) -> bool:
+    """Whether at least two subtypes are more than a handful of samples."""
+    return len(folder.counts("clusters", "cluster")) - len(_tiny(folder)) > 1
 
 
 _CONTINUUM = (
@@ -133,6 +144,12 @@ def stability(results: Results, folder: Folder) -> Finding:
     finding = Finding("nothing", "Their stability was not measured.", column="Can it be believed?")
     finding.brief = "Not measured", ""
     if not rows:
+        return finding
+    if not _usable(folder):
+        finding.lead, finding.brief = (
+            "Stability means little for so few samples.",
+            ("Too few to judge", ""),
+        )
         return finding
     listed = results.subtypes(folder).listed
     weak = [row["cluster"] for row in rows if row["jaccard"] < STABLE]
