@@ -32,7 +32,8 @@ def accuracy(results: Results, folder: Folder) -> Finding:
         finding.lead = (
             f"{folder.title} predicts {label} with {value} balanced accuracy ({against})."
         )
-        finding.brief = f"{label}: {value}", f"balanced accuracy; {against}"
+        baseline = f"design alone {alone}" if design else f"chance {chance}"
+        finding.brief = f"{label}: {value}", f"balanced accuracy; {baseline}"
     elif verdict["reason"] == "design":
         finding.tone = "warning"
         finding.lead = (

@@ -168,6 +168,6 @@ def _finding(own: Described, rows: pd.DataFrame, column: str, noun: str) -> Find
     lead = f"{counted(len(names), noun)} {'marks' if len(names) == 1 else 'mark'} a {own.noun}"
     lead += f": {joined(names)}" if len(names) <= 3 else f", led by {joined(names[:3])}"
     if len(tested):
-        return Finding("found", f"{lead}.", ["About 5% of these are expected to be false."])
+        return Finding("found", f"{lead}.", ["Up to 5% of these are expected to be false."])
     caveat = "These come from the data that made the subtypes, so they describe and do not confirm."
     return Finding("described", f"{lead}.", caveats=[caveat])

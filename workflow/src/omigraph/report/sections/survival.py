@@ -47,7 +47,12 @@ def survival(results: Results, folder: Folder) -> Section:
     blocks = survival_blocks(results, folder, groups)
     for own in (folder / "endpoints").folders("tests"):
         found += findings.survival(own, groups, f"The endpoint {own.method}")
-        blocks.append(Folded(own.method, survival_blocks(results, own, groups, own.method)))
+        blocks.append(
+            Folded(
+                own.method,
+                survival_blocks(results, own, groups, f"Without an event ({own.method})"),
+            )
+        )
     files = folder.paths("tests", "survival_at", "survival_summary", "hazard_ratios", "level_tests")
     return Section("Survival", found, blocks, files)
 
