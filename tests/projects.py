@@ -16,6 +16,7 @@ from omigraph.pipeline.demo import write_cohort
 from omigraph.pipeline.plan import Plan
 from omigraph.pipeline.provenance import JOBS
 from omigraph.pipeline.runner import execute
+from omigraph.pipeline.step import INDEX
 from omigraph.simulate import cohort
 
 ROOT = Path(__file__).parents[1]
@@ -81,6 +82,7 @@ def run_here(folder, config):
             finally:
                 _watched.clear()
             own = ("..", *step.drafts.values(), *step.job.folders.values(), "resources/downloads")
+            own += tuple(path.removesuffix(INDEX) for path in step.job.reads if INDEX in path)
             paths = {os.path.relpath(path) for path in opened if isinstance(path, str | Path)}
             paths -= {*map(os.path.relpath, step.job.reads), *step.outputs, str(JOBS)}
             others = [path for path in paths if not path.startswith(own) and Path(path).is_file()]

@@ -31,7 +31,7 @@ def test_the_signature_is_shown_and_a_dataset_can_take_it_as_its_model(tmp_path)
 
 def test_no_accuracy_is_claimed_for_what_the_design_tells(tmp_path):
     results, _ = run(tmp_path, leakage.mutations_by_site, False, regress_out=["site"])
-    assert "site alone gives" in section(results, "Classification").findings[0].lead
+    assert "(site), which alone gives" in section(results, "Classification").findings[0].lead
     assert section(results, "Class signature").findings[0].lead.startswith("Do not use")
 
 

@@ -90,7 +90,7 @@ class Profile:
     name: str
     colour: str
     size: str
-    lines: dict[str, str | None]
+    lines: dict[str, str]
 
 
 @dataclass(frozen=True)

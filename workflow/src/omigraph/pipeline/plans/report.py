@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 from omigraph.pipeline.job import Job
 from omigraph.pipeline.project import DatasetConfig
+from omigraph.pipeline.step import INDEX
 from omigraph.results.report import OVERALL
 
 TEMPLATES = "omigraph.report.templates"
@@ -17,11 +18,12 @@ def job(dataset: DatasetConfig, earlier: Sequence[Job]) -> Job:
     run = [job for job in earlier if not job.optional or read.intersection(job.outputs.values())]
     written = [path for job in run for path in job.outputs.values()]
     tables = [p for p in written if p.endswith(".tsv") and "/work/" not in p.removeprefix(folder)]
+    maps = [f"{made}/{INDEX}" for job in run for made in job.folders.values()]
     sections = {key: dataset.sections[key] for key in ("seed", "subtype", "classify", "report")}
     return Job(
         "report.report",
         dataset.cohort,
-        inputs={"tables": tables, "sheet": dataset.cohort.sheet()},
+        inputs={"tables": tables, "sheet": dataset.cohort.sheet(), "maps": maps},
         params={"settings": {**dataset.keys, **sections}, "snakemake": version("snakemake")},
         outputs={**OVERALL.paths(folder), "part": f"{folder}/work/report.json"},
         folders={"figures": f"{folder}/figures"},

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from omigraph.pipeline.job import Job, flattened
+from omigraph.pipeline.job import Job
 from omigraph.pipeline.plans.report import TEMPLATES
 from omigraph.pipeline.project import DatasetConfig
 from omigraph.pipeline.step import Step
@@ -23,7 +23,7 @@ def job(
     return Job(
         "summary.summarise",
         inputs={
-            "made": list(flattened([step.outputs for step in earlier])),
+            "made": [path for step in earlier for path in step.outputs],
             "parts": [report.outputs["part"] for report in reports],
         },
         params={

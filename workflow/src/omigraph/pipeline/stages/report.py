@@ -15,11 +15,13 @@ from omigraph.report.workbook import dataset_tables, write_workbook
 def report(
     tables: list[str],
     sheet: str,
+    maps: list[str],
     settings: Mapping[str, Any],
     snakemake: str,
     figures: Path,
     outputs: Mapping[str, str],
 ) -> dict[str, Any]:
+    """`maps` lists the brain maps, which the tables name. It makes the job wait for them."""
     page = Path(outputs["report"])
     results = Results(page.parent, tables, sheet, settings, versions(snakemake))
     part = dataset_part(results, figures)

@@ -30,7 +30,7 @@ def importance(results: Results, folder: Folder) -> Section:
         [
             row
             for row in results.top.rows("classify/features")
-            if row["rank"] <= FEATURES_PER_VIEW and row["higher_in"]
+            if row["rank"] <= FEATURES_PER_VIEW and row["higher_in"] and row["selection_frequency"]
         ],
         {
             "View": "view",
