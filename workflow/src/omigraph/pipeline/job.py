@@ -1,7 +1,8 @@
 """A job: one call of a stage, with everything that the call may read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from omigraph.pipeline.project import Cohort
@@ -59,12 +60,11 @@ class Job:
     @property
     def reads(self) -> list[str]:
         """Every path in `inputs` and `files`."""
-        return list(dict.fromkeys([*flattened(self.inputs), *self.files]))
+        named = (_listed(paths) for paths in self.inputs.values())
+        return list(dict.fromkeys(chain(*named, self.files)))
 
 
-def flattened(paths: Paths | Mapping[str, Paths]) -> Iterator[str]:
+def _listed(paths: Paths) -> Iterable[str]:
     if isinstance(paths, str):
-        yield paths
-    else:
-        for part in paths.values() if isinstance(paths, Mapping) else paths:
-            yield from flattened(part)
+        return [paths]
+    return paths.values() if isinstance(paths, Mapping) else paths
