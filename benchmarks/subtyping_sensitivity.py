@@ -19,7 +19,7 @@ from omigraph.subtype.fhclust.parameters import TreeParameters
 
 FACTORS = (2 / 3, 3 / 2)
 INNER = {
-    "scores": ("CLIP",),
+    "scores": ("CLIP", "CORROBORATION"),
     "consensus": ("EIGENVECTORS", "FADE"),
     "gaps": ("MERGES", "ROUNDS"),
     "projection": ("DIMENSIONS", "RIDGE", "TUBE", "THIN"),

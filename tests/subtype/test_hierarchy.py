@@ -26,6 +26,40 @@ def test_awkward_groups_are_found_and_called_distinct(design):
     assert model.n_clusters_ == model.n_distinct_ or design is simulated.few_far
 
 
+@pytest.mark.parametrize("sizes", [[194, 6], [490, 10]])
+@pytest.mark.parametrize("apart", [2, 10])
+def test_a_small_far_group_in_independent_noise_is_the_only_split(sizes, apart):
+    rng, truth = np.random.default_rng(apart), np.repeat([0, 1], sizes)
+    values = rng.normal(rng.normal(0, apart, (2, 100))[truth])
+    assert adjusted_rand(FHClust(max_clusters=4).fit_predict(values), truth) == 1
+
+
+@pytest.mark.parametrize("apart", [3, 100])
+def test_groups_in_a_row_are_distinct(apart):
+    rng, truth = np.random.default_rng(0), np.arange(150) % 5
+    model = FHClust(max_clusters=6).fit(rng.normal(apart * truth[:, None] * rng.normal(size=100)))
+    assert model.n_distinct_ == 5
+    assert adjusted_rand(model.levels_["k5"], truth) == 1
+
+
+@pytest.mark.parametrize("width", [30, 60, 200])
+def test_independent_mutations_make_no_gap_alone_or_beside_groups(width):
+    rng, truth = np.random.default_rng(0), np.arange(400) % 2
+    mutations = pd.DataFrame(rng.random((400, width)) < 0.01 + 0.3 / np.arange(1, width + 1))
+    groups = pd.DataFrame(rng.normal(rng.normal(size=(2, 100))[truth]))
+    model = FHClust(max_clusters=4)
+    assert model.fit(mutations).n_distinct_ == 1
+    assert adjusted_rand(model.fit_predict({"a": groups, "b": mutations}), truth) == 1
+
+
+def test_a_sample_without_the_telling_view_has_no_clear_membership():
+    rng, truth = np.random.default_rng(0), np.arange(150) % 3
+    telling = pd.DataFrame(rng.normal(rng.normal(size=(3, 100))[truth]))[:70]
+    model = FHClust(3).fit({"a": telling, "b": pd.DataFrame(rng.normal(size=(150, 100)))})
+    strongest = model.memberships_.max(axis=1)
+    assert strongest[70:].max() < 0.5 < 0.8 < strongest[:70].min()
+
+
 def test_nested_groups_are_found_at_both_levels():
     model, truth = fitted(simulated.nested)
     assert model.n_distinct_ == 6

@@ -17,7 +17,7 @@ def discriminate(views: Sequence[Scores], labels: np.ndarray) -> np.ndarray:
     """
     k = labels.max() + 1
     fits = np.zeros((len(labels), k), np.float32)
-    apart = np.zeros((len(labels), 1), np.float32)
+    apart = 0.0  # over all views, so that a sample without the telling ones belongs nowhere
     for view in views:
         known = view.present & (labels >= 0)
         if known.sum() < 2:
@@ -34,6 +34,6 @@ def discriminate(views: Sequence[Scores], labels: np.ndarray) -> np.ndarray:
         offsets = (lengths + 2 * centre @ axes).astype(np.float32)
         fit = offsets - view.values @ (2 * axes).astype(np.float32)
         fits += view.weight * view.present[:, None] * fit
-        apart += view.weight * view.present[:, None] * lengths.mean()
+        apart += view.weight * float(lengths.mean())
     excess = (fits - fits.min(axis=1, keepdims=True)) / (apart + 1e-12)
     return memberships(excess + 0.5)

@@ -39,21 +39,22 @@ def find_gap(
     least, testable = parameters.min_size, [view for view in views if view.testable]
     if not testable:
         return Gap(np.nan)
+    signals = [view.signal() for view in views]
     rows, block = _complete_block(testable)
-    searches = [(rows, block, points[rows], MERGES)]
-    if len(views) > 1:
-        searches += [
-            (view.present, [view], Embedding.of(own).points(), MERGES_PER_VIEW)
-            for view, own in zip(views, relations, strict=True)
-            if view.testable
-        ]
+    searches = [(rows, block, points[rows], MERGES, ROUNDS)]
+    for view, own, signal in zip(views, relations, signals, strict=True):
+        if view.testable and len(views) > 1:
+            places = Embedding.of(own).points()
+            searches.append((view.present, [view], places, MERGES_PER_VIEW, ROUNDS))
+        # A graph is blind to distance, so it can miss a small far group, or groups in a row.
+        if view.testable and signal.any():
+            searches.append((view.present, [view], signal, MERGES_PER_VIEW, 0))
     tested: list[tuple[float, np.ndarray]] = []
-    for rows, used, places, merges in searches:
+    for rows, used, places, merges, rounds in searches:
         if rows.sum() >= 2 * least and len(branches := _branches(places, merges, least)):
-            tested += _tests(used, rows, branches, parameters, draws)
+            tested += _tests(used, rows, branches, rounds, parameters, draws)
     if not tested:
         return Gap(np.nan)
-    signals = [view.signal() for view in views]
     found = [
         (p * len(tested), labels)
         for p, labels in tested
@@ -109,6 +110,7 @@ def _tests(
     views: Sequence[Scores],
     rows: np.ndarray,
     branches: np.ndarray,
+    rounds: int,
     parameters: TreeParameters,
     draws: int,
 ) -> Iterator[tuple[float, np.ndarray]]:
@@ -116,12 +118,12 @@ def _tests(
     least = parameters.min_size
     values = _joined(views, [view.values[view.present] for view in views], rows)
     signal = _joined(views, [view.signal() for view in views], rows)
-    statistics, sides = projected_valleys(values, branches, least, ROUNDS)
+    statistics, sides = projected_valleys(values, branches, least, rounds)
     for p, side in zip(valley_p(statistics, len(values), least, draws), sides, strict=True):
         if p <= parameters.alpha and least <= side.sum() <= len(side) - least:
             near = straight_stretch(signal, side, least)
             if near.mean() < NEARLY_ALL:
-                again, _ = projected_valleys(values[near], side[None, near], least, 1)
+                again, _ = projected_valleys(values[near], side[None, near], least, min(rounds, 1))
                 p = max(p, valley_p(again, near.sum(), least, draws)[0])
         labels = np.full(len(rows), -1)
         labels[rows] = side

@@ -83,10 +83,12 @@ class Growth:
     def add_graded(self, most: int) -> None:
         """Divide the groups, one more part at a time, while the rule asks for more."""
         groups = self._leaves.copy()
-        shares = self._shares([group.rows for group in groups])
+        rows, views = [group.rows for group in groups], self._landmark_views
+        labels = self._labels(rows)[self._is_landmark]
+        shares = explained(views, [view.signal() for view in views], labels)
         if (shares * self._weights / self._weights.max()).max() >= DOMINANT:
             return
-        distinct = total = float(np.average(shares, weights=self._weights))
+        distinct = total = float(np.average(self._shares(rows), weights=self._weights))
         chosen = {group: (0.0, [group.rows]) for group in groups}
         offers = {group: self._parts(group, 2) for group in groups}
         for k in range(self.k, most):

@@ -30,12 +30,12 @@ def wanted(
 
 def without_details(gains: Sequence[float], parameters: TreeParameters) -> int:
     """The level that the splits with these `gains` make, less the last ones that are weak."""
-    k = len(gains) + 1
-    while k > 2 and gains[k - 2] < min(
-        DETAIL, parameters.weak * _usual_gain(k - 1, sum(gains[: k - 2]))
-    ):
-        k -= 1
-    return k
+    for k in range(len(gains) + 1, 2, -1):
+        before = sum(gains[: k - 2])
+        weak = parameters.weak * _usual_gain(k - 1, before)
+        if gains[k - 2] >= min(DETAIL, weak, (1 - before) / 5):
+            return k
+    return 2
 
 
 def _usual_gain(k: int, explained: float) -> float:

@@ -10,7 +10,7 @@ class TreeParameters:
     """How the tree is grown. One setting serves every cohort."""
 
     n_components: int = setting(50, "Principal components kept of each view.", minimum=1)
-    n_landmarks: int = setting(1000, "The most samples on which the tree is grown.", minimum=20)
+    n_landmarks: int = setting(1500, "The most samples on which the tree is grown.", minimum=20)
     reach: float = setting(
         1 / 3, "The share of a node that is a sample's neighbours.", exclusiveMinimum=0, maximum=0.5
     )

@@ -19,17 +19,18 @@ def projected_valleys(
     """For each row of `sides`, the valley statistic, and the sides as that valley divides them.
 
     Each sample is placed on a ridge discriminant that is fitted without it, since a direction that
-    is fitted to a sample parts it from the others even in noise. Earlier rounds mend the sides.
+    is fitted to a sample parts it from the others even in noise. Each round mends the sides;
+    with none, they keep their sizes.
     """
     n = len(values)
     found = pca(values, np.clip(n // SAMPLES_PER_DIMENSION, 2, DIMENSIONS))
     white = found.scores / np.sqrt(found.squares + RIDGE * found.squares.mean() + 1e-12)
     leverages = np.square(white).sum(axis=1) + 1 / n
-    for _ in range(rounds):
+    for _ in range(max(rounds, 1)):
         targets = sides - sides.mean(axis=1, keepdims=True)
         places = (targets @ white @ white.T - leverages * targets) / (1 - leverages)
         middles = (_medians(places, sides) + _medians(places, ~sides)) / 2
-        cuts = np.clip((places <= middles).sum(axis=1), least, n - least)
+        cuts = np.clip((places <= middles if rounds else ~sides).sum(axis=1), least, n - least)
         sides = places.argsort(axis=1).argsort(axis=1) >= cuts[:, None]
     statistics, middles = valleys(np.sort(places, axis=1), cuts, least)
     return statistics, places > middles[:, None]

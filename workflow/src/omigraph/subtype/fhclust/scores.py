@@ -14,6 +14,7 @@ from omigraph.subtype.fhclust.partition import between
 CLIP = 3  # standard deviations
 OUTLYING = 25  # A sample's mean square, as a multiple of the median sample's.
 FEW_FEATURES = 10
+CORROBORATION = 20
 BLOCK_CELLS = 2**20
 
 
@@ -87,10 +88,12 @@ def _components(
 ) -> tuple[np.ndarray, float, float, bool]:
     n, width = known.shape
     centre, gain = _robust_scale(known)
-    repeats = _repeats(np.clip((known[subsample(n, 256)] - centre) * gain, -CLIP, CLIP))
+    repeats, support = _repeats(np.clip((known[subsample(n, 256)] - centre) * gain, -CLIP, CLIP))
     independent = float((1 / repeats).sum())
-    # Copies of a feature keep just the say to stand above noise: they may mark far-apart groups.
-    say = np.sqrt(np.minimum(2 * (1 + (independent / n) ** 0.5) ** 2 / repeats, 1))
+    # Far-apart groups make features repeat one another too. So a block of repeats keeps enough say
+    # to stand above noise, and more if other features bear it out.
+    kept = np.maximum(2 * (1 + (independent / n) ** 0.5) ** 2, CORROBORATION * support)
+    say = np.sqrt(np.minimum(kept / repeats, 1))
 
     def clipped(rows: np.ndarray) -> np.ndarray:
         scores = rows - centre
@@ -115,14 +118,16 @@ def _components(
         found = np.concatenate(
             thread_map(lambda s: (levelled(clipped(values[s])) - mean) @ axes, spans)
         )
-    variances = components.squares / n
-    edge = _noise_edge(variances, float(known.var(axis=0).sum()), n, width)
-    strong = np.maximum(variances - edge, 0).sum() / (edge + 1e-12)
-    weight = np.clip(strong, 0.1, 1) * independent / (independent + FEW_FEATURES)
+    variances, spreads = components.squares / n, known.var(axis=0)
+    edge = _noise_edge(variances, float(spreads.sum()), n, width)
     ordered = np.sort(values[subsample(len(values), 256)][:, subsample(width, 100)], axis=0)
     coarse = np.median((np.diff(ordered, axis=0) > 0).sum(axis=0)) < min(10, n / 3)
+    if coarse:  # Clipping shrinks rare features, which would let common ones pass for signal.
+        edge = max(edge, float(spreads.max() ** 0.5 + (spreads.sum() / n) ** 0.5) ** 2)
+    strong = np.maximum(variances - edge, 0).sum() / (edge + 1e-12)
+    weight = np.clip(strong, 0.1, 1) * independent / (independent + FEW_FEATURES)
     # The steps of a few coarse features, or of a few loci, are gaps of their own.
-    stepped = coarse and independent < np.clip(width / 2, 30, 200)
+    stepped = coarse and independent < np.clip(width / 2, 50, 200)
     return found, edge, float(weight), not stepped
 
 
@@ -142,8 +147,11 @@ def _robust_scale(known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return centre, 1 / np.where(varies, spread, 1)
 
 
-def _repeats(values: np.ndarray) -> np.ndarray:
-    """For each feature, how many say the same: in part from |r| = 0.85, and in full from 0.95."""
+def _repeats(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each feature, how many say the same, and how many merely agree with it.
+
+    Features repeat one another in part from |r| = 0.85 and in full from 0.95, and agree from 0.5.
+    """
     units = values - values.mean(axis=0)
     units /= np.linalg.norm(units, axis=0) + 1e-12
     width = units.shape[1]
@@ -152,11 +160,13 @@ def _repeats(values: np.ndarray) -> np.ndarray:
 
     def count(span: slice) -> np.ndarray:
         sizes = np.abs(units[:, span].T @ others)
-        rows, columns = np.divmod(np.flatnonzero(sizes > 0.85), len(compared))
-        shares = np.minimum((sizes[rows, columns] - 0.85) / 0.1, 1)
-        return np.bincount(rows, shares * (rows + span.start != compared[columns]), len(sizes))
+        rows, columns = np.divmod(np.flatnonzero(sizes > 0.5), len(compared))
+        shares = np.clip((sizes[rows, columns] - 0.85) / 0.1, 0, 1)
+        other = rows + span.start != compared[columns]
+        return np.array([np.bincount(rows, w * other, len(sizes)) for w in (shares, shares == 0)])
 
-    return 1 + np.concatenate(thread_map(count, blocks(width, 256))) * width / len(compared)
+    repeats, support = np.hstack(thread_map(count, blocks(width, 256))) * width / len(compared)
+    return 1 + repeats, support
 
 
 def _noise_edge(variances: np.ndarray, total: float, n: int, width: int) -> float:
