@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from omigraph.classify.methods import METHODS as CLASSIFIERS
-from omigraph.report.findings.subtypes import structure
+from omigraph.report.findings.subtypes import stability, structure
 from omigraph.report.groups import matched_colours
 from omigraph.report.part import sections
+from omigraph.report.sections.levels import levels
 from omigraph.simulate import cohort
 from omigraph.subtype.methods import METHODS as SUBTYPERS
 from report_runs import analysed, section, tables_in, words, written
@@ -260,3 +261,26 @@ def test_the_headline_says_what_the_tree_holds(gappy, splits, k, expected):
         tree[name] = column
     folder.table("run")["n_distinct"] = 1 + sum(kind == D for _, kind, _ in splits)
     assert structure(results, folder).lead == f"The samples form {expected}."
+
+
+def test_the_reported_level_has_one_survival_p_and_the_search_names_its_level(gappy):
+    results = gappy[0]()
+    folder = results.clusterings[0]
+    searched = folder.table("level_tests")
+    searched["p_adjusted"], searched["p_any_level"] = (
+        np.where(searched["k"] == 5, 0.001, 0.6),
+        0.001,
+    )
+    searched["reached"] = 1
+    assert "strongest with 5 subtypes (p = 0.001" in words(section(results, "Survival"))
+    shown = {level.k: level.cells[-1].value for level in levels(results, folder).levels}
+    assert shown[3] == folder.row("tests", test="logrank")["p_permutation"] and shown[4] == 0.6
+
+
+def test_stable_needs_the_samples_to_stay_and_unstable_spares_a_firm_subtype(gappy):
+    results = gappy[0]()
+    folder = results.clusterings[0]
+    folder.table("run")["stability"] = 0.66
+    assert stability(results, folder).tone == "nothing"
+    folder.table("stability")["jaccard"] = [0.5, 0.5, 1]
+    assert stability(results, folder).lead.endswith("Rely only on Subtype 3.")

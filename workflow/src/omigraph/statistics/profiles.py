@@ -45,7 +45,10 @@ def profiles(clusters: pd.Series, tables: Mapping[str, pd.DataFrame]) -> pd.Data
         tables["oncoprint"].columns
     )
     table["copy_number"] = _listed(altered[copies & drawn], words, LISTED)
-    table["clinical"], table["markers"] = _clinical(tables["enrichment"]), _markers(tables)
+    table["clinical"], table["markers"] = (
+        _clinical(tables["enrichment"], tables["tests"]),
+        _markers(tables),
+    )
     counts = dict.fromkeys(["events", "known_count", "known_of"], "Int64")
     return table.reset_index(names="cluster").reindex(columns=COLUMNS).astype(counts)
 
@@ -69,7 +72,11 @@ def _closest_class(enrichment: pd.DataFrame, agreement: pd.DataFrame) -> pd.Data
     return rows.set_index("cluster")[list(names)].rename(columns=names).add_prefix("known_")
 
 
-def _clinical(enrichment: pd.DataFrame) -> pd.Series:
+def _clinical(enrichment: pd.DataFrame, tests: pd.DataFrame) -> pd.Series:
+    """Only of variables that differ between the subtypes as a whole."""
+    enrichment = enrichment[
+        enrichment["variable"].isin(tests["variable"][tests["significant"].eq(True)])
+    ]
     rows = enrichment[(enrichment["role"] == "clinical") & (enrichment["fdr"] < ALPHA)]
     rows = rows[rows["level"].isna() | (rows["residual"] > 0)].sort_values("p", kind="stable")
     words = [

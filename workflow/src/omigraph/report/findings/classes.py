@@ -59,10 +59,7 @@ def accuracy(results: Results, folder: Folder) -> Finding:
         "from the model."
     )
     if design and verdict["informative"]:
-        finding.details.append(
-            f"Knowing only {design} gives {alone}, and adding the measurements gives "
-            f"{percent(verdict['with_design'])}."
-        )
+        finding.details.append(f"Knowing only {design} gives {alone}.")
     if shuffled := folder.row("permutation"):
         bound = shuffled["p"] < 1.5 / len(folder.table("permutation"))
         finding.details.append(f"Against shuffled labels, {p_phrase(shuffled['p'], bound)}.")

@@ -22,7 +22,7 @@ def structure(results: Results, folder: Folder) -> Finding:
         0, f"{folder.title} divided {counted(run['samples'], 'sample')} into subtypes of {listed}."
     )
     if run["k_given"]:
-        finding.details.append("Their number was set in advance, not found in the data.")
+        finding.details.append("The number of subtypes was set in advance, not found in the data.")
     elif run["k_reason"]:
         finding.details.append(run["k_reason"])
     if tiny := _tiny(folder):
@@ -81,6 +81,11 @@ def _from_tree(folder: Folder) -> Finding:
     if rest:
         finding.details.append("Distinct groups have a gap between them, with few samples in it.")
     finding.caveats += [_CONTINUUM] * bool(divided)
+    agreement = (folder.row("level_stability", k=distinct) or {}).get("stability")
+    if distinct != k and agreement is not None and agreement < STABLE:
+        finding.tone, finding.brief = "nothing", (groups, "not always found again")
+        finding.lead += " The distinct groups are not always found again."
+        finding.caveats.append(f"Repeats agree with them by only {decimal(agreement)} of 1.")
     return finding
 
 
@@ -152,17 +157,23 @@ def stability(results: Results, folder: Folder) -> Finding:
         )
         return finding
     listed = results.subtypes(folder).listed
-    weak = [row["cluster"] for row in rows if row["jaccard"] < STABLE]
+    weak = [row["cluster"] for row in rows if round(row["jaccard"], 2) < STABLE]
     gone = [row["cluster"] for row in rows if row["jaccard"] < DISSOLVED]
     low, high = (percent(end(row["recovered"] for row in rows)) for end in (min, max))
     back = f"in {low if low == high else f'{low} to {high}'} of repeats"
     shaky = sum(row["samples"] for row in rows if row["cluster"] in weak)
-    if not weak:
+    agreement = folder.rows("run")[0]["stability"]
+    if not weak and agreement < STABLE:
+        word = "Partly stable"
+        finding.lead = f"The subtypes come back {back}, but many samples move between them."
+    elif not weak:
         finding.tone, word = "found", "Stable"
         finding.lead = f"The subtypes are stable: each comes back {back}."
     elif 2 * shaky > sum(row["samples"] for row in rows):
         finding.tone, word = "warning", "Unstable"
-        finding.lead = f"The subtypes are unstable: they come back {back}. Do not rely on them."
+        firm = [row["cluster"] for row in rows if row["cluster"] not in weak]
+        which = f"Rely only on {listed(firm)}" if firm else "Do not rely on them"
+        finding.lead = f"The subtypes are unstable: they come back {back}. {which}."
     else:
         word = "Partly stable"
         verb = "comes" if len(weak) == 1 else "come"
@@ -170,7 +181,8 @@ def stability(results: Results, folder: Folder) -> Finding:
     finding.brief = word, f"found again {back}"
     finding.details.append(
         f"The analysis was repeated {counted(folder.rows('run')[0]['resamples'], 'time')}, each "
-        "without a fifth of the samples."
+        f"without a fifth of the samples. The repeats agree with it by {decimal(agreement)}, where "
+        "0 is chance and 1 is identical."
     )
     if gone:
         finding.caveats.append(

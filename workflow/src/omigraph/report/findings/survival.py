@@ -57,12 +57,19 @@ def over_levels(folder: Folder, reported: Finding) -> Iterator[Finding]:
     if len(tests) < 2:
         return
     best = min(tests, key=lambda row: row["p_adjusted"])
-    p = f"allowing for all {len(tests)} levels of the tree, {permutation_p(best, 'p_any_level')}"
+    p = f"{permutation_p(best, 'p_any_level')}, allowing for a search of all {len(tests)} levels"
     own = folder.rows("tests", test="logrank")[0]["p_permutation"]
-    if best["p_any_level"] < ALPHA and (own is None or own >= ALPHA):
+    if best["p_any_level"] >= ALPHA:
+        reported.details.append(f"Searching the whole tree adds no evidence ({p}).")
+    elif own is None or own >= ALPHA:
         yield Finding("described", f"It does differ at the level of {best['k']} subtypes ({p}).")
     else:
-        reported.details.append(sentence(p))
+        strongest = f"the evidence is strongest with {best['k']} subtypes"
+        reported.details.append(f"In the whole tree, {strongest} ({p}).")
+    run = folder.rows("run")[0]
+    for row in (row for row in tests if run["k_given"] and row["k"] == run["k"]):
+        fair = permutation_p(row, "p_adjusted")
+        reported.caveats.append(f"If this level was picked for its survival, quote {fair}.")
 
 
 def basis(model: Row) -> str:

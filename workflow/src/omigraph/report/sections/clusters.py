@@ -35,8 +35,8 @@ def _number(results: Results, folder: Folder) -> list[Block]:
     if folder.entry.tree:
         groups = results.subtypes(folder)
         caption = (
-            "The tree of subtypes. The number at a split is its stability: above "
-            f"{STABLE} it comes back in repeats, and below {DISSOLVED} it does not."
+            "The tree of subtypes. At each split is the overlap of its weaker half with repeats: "
+            f"above {STABLE} it comes back, and below {DISSOLVED} it does not."
         )
         marks = groups.colours, groups.names
         tree = picture(folder.figure("tree"), caption, subtype_tree, folder.table("tree"), *marks)
@@ -75,6 +75,7 @@ def _stability(results: Results, folder: Folder) -> Block:
             "Repeats that find it": shown("recovered", percent),
         },
         "Overlap is the share of samples that a subtype and its best match in a repeat have in "
-        f"common (Jaccard index). Above {STABLE} it is stable, and below {DISSOLVED} it dissolves.",
+        f"common (Jaccard index). From {STABLE} it is stable. Below that it comes back only in "
+        f"part, and below {DISSOLVED} it dissolves.",
         folded=True,
     )

@@ -19,7 +19,7 @@ from omigraph.report.blocks import (
 )
 from omigraph.report.findings.base import permutation_p
 from omigraph.report.groups import Groups
-from omigraph.report.results import Folder, Results
+from omigraph.report.results import Folder, Results, Row
 from omigraph.report.words import decimal, joined, number, share
 
 CURVE_STEPS = 200
@@ -55,18 +55,26 @@ def levels(results: Results, folder: Folder) -> Block:
         stability = (folder.row("level_stability", k=k) or {}).get("stability")
         cells = [Cell(folder.rows("tree", k=k)[0]["split"]), Cell(decimal(stability))]
         if tested:
-            test = folder.row("level_tests", k=k, test="logrank") or {}
+            test = next((row for row in _tests(folder, k) if row["test"] == "logrank"), {})
             cells.append(p_column("p_adjusted", marked=True, bounded=True)(test))
         parts = [(groups.name(g), colour, sizes[g]) for g, colour in groups.colours.items()]
         blocks = [_members(results, folder, k, groups), _curves(results, folder, k, groups)]
         rows.append(Level(k, parts, cells, [*blocks, _differences(folder, k)]))
     note = (
-        "★ is the level reported. Stability is the agreement with repeats on subsets of the "
-        "samples, from 0 (chance) to 1."
+        "★ is the level reported. Agreement is that of the whole level with repeats on subsets of "
+        "the samples, from 0 (chance) to 1."
     )
-    note += " The p-values allow for looking at every level." * folder.has("level_tests")
-    header = ["New split", "Stability", "Survival p"][: 2 + tested]
+    if folder.has("level_tests"):
+        note += " The other levels' p-values allow for a search of all levels."
+    header = ["New split", "Agreement", "Survival p"][: 2 + tested]
     return Levels(header, rows, folder.rows("run")[0]["k"], note)
+
+
+def _tests(folder: Folder, k: int) -> list[Row]:
+    """The reported level was not searched for, so it keeps the tests of the rest of the page."""
+    return (
+        folder.rows("tests") if k == folder.rows("run")[0]["k"] else folder.rows("level_tests", k=k)
+    )
 
 
 def _members(results: Results, folder: Folder, k: int, groups: Groups) -> Block:
@@ -103,7 +111,7 @@ def _steps(curve: pd.DataFrame, end: float) -> str:
 
 
 def _differences(folder: Folder, k: int) -> Block:
-    if not (tests := [r for r in folder.rows("level_tests", k=k) if r["p_adjusted"] is not None]):
+    if not (tests := [row for row in _tests(folder, k) if row["p_adjusted"] is not None]):
         return None
     found = [
         f"{r['variable']} ({permutation_p(r, 'p_adjusted')})" for r in tests if r["significant"]

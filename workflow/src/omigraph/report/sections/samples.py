@@ -56,11 +56,15 @@ def _table(results: Results, everyone: pd.DataFrame) -> Block:
     columns["Risk"] = "risk_group"
     columns["Note"] = _note
     note = (
+        "Membership says how a sample lies among the subtypes as drawn. It is no certainty that "
+        "they are real. "
+    ) * ("membership" in everyone)
+    note += (
         "A sample with a given class is predicted by models that did not see its label; where "
         "their calls differ, the commonest is shown."
-    )
+    ) * bool(results.classifiers)
     rows = records(everyone)
-    return table("All samples", rows, columns, note * bool(results.classifiers), most=len(rows))
+    return table("All samples", rows, columns, note, most=len(rows))
 
 
 def _memberships(groups: Groups, row: Row) -> str:
