@@ -196,6 +196,7 @@ def test_unstable_subtypes_look_weak_and_so_does_their_survival(gappy):
     for folder in results.clusterings:
         folder.table("stability")[["jaccard", "recovered"]] = 0.55, 0.3
     assert tones(results) == ["nothing", "warning", "nothing"]
+    assert section(results, "Subtype signature").findings[0].tone == "warning"
     assert "k-means are unstable" in section(results, "Other methods").summary
 
 

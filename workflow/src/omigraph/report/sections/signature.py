@@ -1,10 +1,13 @@
 """The few features that assign a sample to a class or to a subtype."""
 
+from collections.abc import Sequence
+
 from omigraph.classify.signature import WEIGHT
 from omigraph.plots.signature import signature_curve
 from omigraph.report.blocks import Section, picture, shown, table
 from omigraph.report.findings.base import Finding
 from omigraph.report.findings.classes import informative
+from omigraph.report.findings.subtypes import trusted
 from omigraph.report.results import Folder, Results, Row
 from omigraph.report.words import counted, percent
 
@@ -42,7 +45,10 @@ def of_subtypes(results: Results, folder: Folder) -> Section | None:
         [_interval(score), HANDED_ON],
         ["The subtypes come from the same samples, so this does not show that they are real."],
     )
-    return _section("Subtype signature", finding, folder)
+    if not trusted(results, folder):
+        finding = Finding("warning", "Do not use the signature: the subtypes are in doubt.")
+    groups = results.subtypes(folder)
+    return _section("Subtype signature", finding, folder, [groups.name(c) for c in groups.colours])
 
 
 def _interval(score: Row) -> str:
@@ -52,19 +58,21 @@ def _interval(score: Row) -> str:
     )
 
 
-def _section(title: str, finding: Finding, folder: Folder) -> Section:
+def _section(title: str, finding: Finding, folder: Folder, order: Sequence[str] = ()) -> Section:
     weights = [name for name in folder.table("signature") if name.startswith(WEIGHT)]
     # A subtype without a name has only its number.
     prefix = "Subtype " * ("subtype/" in folder.place)
     names = (name.removeprefix(WEIGHT) for name in weights)
     headings = [prefix * name.isdigit() + name for name in names]
+    columns = dict(zip(headings, map(shown, weights), strict=True))
+    rest = [heading for heading in headings if heading not in order]
     listed = table(
         "The signature's features and weights",
         [row for row in folder.rows("signature") if row["view"] is not None],
         [
             ("View", "view"),
             ("Feature", "feature"),
-            *zip(headings, map(shown, weights), strict=True),
+            *((heading, columns[heading]) for heading in (*order, *rest) if heading in columns),
         ],
         "A positive weight means that a high value speaks for that group. Other lists of related "
         "features would do about as well.",
