@@ -24,6 +24,8 @@ def test_a_maf_keeps_samples_whose_mutations_are_all_silent(tmp_path):
     assert cohort.frame().to_dict("list") == {"TP53": [1, 0, 0], "KRAS": [0, 0, 1]}
     assert (cohort.views["v"].kind, cohort.views["v"].measures) == ("binary", "mutations")
     assert list(read(view | {"filter": {"keep": {"FILTER": "PASS"}}}).frame()) == ["TP53"]
+    dropped = read(view | {"filter": {"drop": {"Variant_Classification": "Frame*"}}})
+    assert list(dropped.frame()) == ["TP53"]
     silent = read(view | {"filter": {"keep": {"Variant_Classification": "silent"}}})
     assert silent.frame().to_dict("list") == {"KRAS": [0, 1, 0]}
 
@@ -60,6 +62,24 @@ def test_a_file_of_altered_segments_only(tmp_path):
     with pytest.raises(InputError, match="only the altered segments") as error:
         read(view)
     np.testing.assert_array_equal(read(view | advice(error.value)).frame(), np.diag([1, 2, 3]))
+
+
+@pytest.mark.parametrize(
+    ("header", "rest", "settings"),
+    [
+        ("ID chrom start end num.mark seg.median.logR copy.number\n", "50 {} 2", {}),
+        ("Sample CONTIG START END NUM_POINTS MEAN_LOG2_COPY_RATIO CALL\n", "50 {} 0", {}),
+        ("", "50 {}", {}),
+        ("sample chr startpos endpos nMajor nMinor\n", "{} 1", {"value_column": "nMajor"}),
+    ],
+)
+def test_a_segments_value_is_not_just_its_last_column(tmp_path, header, rest, settings):
+    rows = "".join(f"s{n} 1 1 1000000 {rest.format(n)}\n" for n in range(3))
+    view = {"path": text(tmp_path / "v.seg", (header + rows).replace(" ", "\t"))}
+    assert read(view | settings).frame().to_numpy().ravel().tolist() == [0, 1, 2]
+    if settings:
+        with pytest.raises(InputError, match="`value_column`"):
+            read(view)
 
 
 @pytest.fixture

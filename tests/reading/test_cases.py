@@ -147,3 +147,9 @@ def test_zeros_that_look_like_gaps_are_pointed_out(case):
     assert "14 of 96 values are 0" in note
     settings["views"]["v"] |= advice(note)
     assert read(**settings).frame().isna().sum().sum() == 14
+
+
+def test_a_views_own_filter_adds_to_its_layouts(case):
+    settings = case("maxquant_protein_groups")
+    settings["views"]["v"]["filter"] = {"drop": {"Gene names": "G0"}}
+    assert list(read(**settings).frame()) == ["P2", "P3", "P4", "P5", "P6"]

@@ -32,6 +32,8 @@ def test_added_columns_and_header_rows_give_the_clean_result_or_advice_that_does
             break
         except InputError as error:
             view |= advice(error)
+    else:
+        found = read(view, **settings).frame()
     pd.testing.assert_frame_equal(found, table.T.sort_index())
 
 
@@ -123,3 +125,42 @@ def test_numbered_columns_that_are_no_samples(tmp_path, added):
     with pytest.raises(InputError) as error:
         read(view)
     pd.testing.assert_frame_equal(read(view | advice(error.value)).frame(), CLEAN)
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        (CLEAN * 0.9).rename(lambda name: f"{name}_adjusted"),
+        CLEAN.groupby(["Tumor"] * 4 + ["Normal"] * 4).mean().round(3),
+        CLEAN.groupby(list("aaaabbbb"))
+        .agg(["mean", "std"])
+        .stack(future_stack=True)
+        .set_axis(["a Average", "a Stdev", "b Average", "b Stdev"]),
+    ],
+    ids=["each sample again", "group means", "summaries by class"],
+)
+def test_columns_derived_from_the_listed_samples(tmp_path, added):
+    view = {"path": saved(pd.concat([CLEAN, added]), tmp_path / "v.tsv")}
+    table = listing(tmp_path, CLEAN.index)
+    try:
+        cohort = read(view, samples=table)
+    except InputError as error:
+        cohort = read(view | advice(error), samples=table)
+    pd.testing.assert_frame_equal(cohort.frame(), CLEAN)
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ["A549", "HeLa", "MCF7", "K562", "RT4", "PC3", "MZ2", "LOD1"],
+        [f"P{n}_{visit}" for n in range(4) for visit in ("start", "end")],
+        [f"{line}_{part}" for line in "ABCD" for part in ("total", "nuclear")],
+    ],
+)
+def test_samples_whose_names_hold_a_word_for_a_quantity(tmp_path, ids):
+    assert len(read(saved(CLEAN.set_axis(ids), tmp_path / "v.tsv")).frame()) == 8
+
+
+def test_a_first_row_of_library_sizes_is_no_feature(tmp_path):
+    frame = pd.concat([CLEAN.sum(axis=1).rename("Library size"), CLEAN], axis=1)
+    pd.testing.assert_frame_equal(read(saved(frame, tmp_path / "v.tsv")).frame(), CLEAN)

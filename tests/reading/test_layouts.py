@@ -212,3 +212,24 @@ def test_six_digits_always_fit_single_precision():
     values = rng.normal(size=5000) * 10.0 ** rng.integers(-12, 12, 5000)
     assert precision.fits_single(np.array([float(f"{value:.6g}") for value in values]))
     assert not precision.fits_single(values)
+
+
+def test_sites_are_matched_by_position_and_quantities_are_not_mixed(tmp_path):
+    for n in range(3):
+        rows = "".join(f"chr1\t{at}\t{at + 1}\t{at / 100 + n}\n" for at in range(n, 30))
+        text(tmp_path / f"s{n}.tsv", "chrom\tstart\tend\tbeta\n" + rows)
+    assert read(tmp_path / "{sample}.tsv").frame()["chr1:20"].tolist() == [0.2, 1.2, 2.2]
+    text(tmp_path / "s3.tsv", "chrom\tstart\tend\tcoverage\n" + rows)
+    with pytest.raises(InputError, match=r"holds 'coverage', but .* holds 'beta'"):
+        read(tmp_path / "{sample}.tsv")
+
+
+def test_a_matrix_under_numbered_columns_and_a_time_series(tmp_path):
+    series = np.random.default_rng(0).normal(size=(3, 20, 4))
+    for n, values in enumerate(series):
+        pd.DataFrame(values).corr().to_csv(tmp_path / f"s{n}.csv", index=False)
+        np.savetxt(tmp_path / f"s{n}.txt", values)
+    expected = [np.corrcoef(values.T)[0, 1] for values in series]
+    np.testing.assert_allclose(read(tmp_path / "{sample}.csv").frame()["0 - 1"], expected)
+    with pytest.raises(InputError, match="not a time series"):
+        read({"path": tmp_path / "{sample}.txt", "value_column": 2})

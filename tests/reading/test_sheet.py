@@ -174,3 +174,11 @@ def test_times_that_all_the_dead_lack_and_further_endpoints(sheet):
     found = sheet(columns, survival=outcome, endpoints={"other": outcome | {"event_is": [0]}})
     assert survival(found)["time"].tolist() == [5, 2, 7, 3]
     assert survival(found, "other")["event"].tolist() == [1, 0, 1, 0]
+
+
+def test_a_follow_up_does_not_stand_in_for_a_later_death(sheet):
+    columns = {"t": [5, 1, 7], "e": [0, 1, 1], "days_to_death": ["", 9, 7]}
+    with pytest.raises(InputError, match="'s1' has its event later") as error:
+        sheet(columns, survival=SURVIVAL | {"time": ["t", "days_to_death"]})
+    found = sheet(columns, survival=SURVIVAL | advice(error.value))
+    assert survival(found)["time"].tolist() == [5, 9, 7]

@@ -12,6 +12,7 @@ from omigraph.core.errors import InputError, listing
 from omigraph.reading.axes import Axes
 from omigraph.reading.columns import TEXT
 from omigraph.reading.evidence import non_samples, text_for_numbers
+from omigraph.reading.headers import FURTHER_ROWS
 from omigraph.reading.ids import Naming, loose, no_overlap, require_same_spelling, sample_type
 from omigraph.reading.measures import refuse_decorated
 from omigraph.reading.non_features import non_features
@@ -46,6 +47,11 @@ def align(views: Sequence[Axes], cohort: Mapping[str, Any], new: bool = False) -
         known, by_column = listed if new else listed | others, "sample_columns" in view.settings
         if (by_column or (view.plain and side == "columns")) and not known & keys[view.name, side]:
             refuse_decorated(view, known)
+            if listed and any(note.startswith(FURTHER_ROWS) for note in view.notes):
+                raise InputError(
+                    f"{no_overlap(view.place, view.names(side), 'the sample table', listed)} If "
+                    "another of its header rows holds the ids, set `header_row` to that line."
+                )
         if view.plain:
             own = [naming.key(name) for name in view.names(side)]
             hint = " If the samples are in the rows, set `samples_in: rows`." * bool(notes)
@@ -56,6 +62,8 @@ def align(views: Sequence[Axes], cohort: Mapping[str, Any], new: bool = False) -
         notes += _aside_notes(view, {side: aside, across(side): unused})
         chosen, dropped = _choose(view, side, aside, naming, notes)
         left_out |= dropped
+        if listed & chosen.keys() and (unlisted := sorted(chosen.keys() - listed)):
+            notes.append(f"Samples that no sample table lists: {listing(unlisted)}.")
         entries[view.name] = {
             "kind": view.kind,
             "features": len(view.columns if side == "rows" else view.rows),

@@ -19,12 +19,13 @@ from omigraph.core.errors import InputError, listing
 from omigraph.reading.axes import Axes
 from omigraph.reading.columns import DESCRIBES, TEXT
 from omigraph.reading.likeness import Reference
-from omigraph.reading.measures import require_one_measure
+from omigraph.reading.measures import paired_samples
 from omigraph.reading.patterns import SAMPLE, matching
 from omigraph.reading.words import DESCRIPTIVE, POSITIONAL, quantities
 
 EDGE = 30  # Where names follow no rule, so many are judged from either end.
 LONG_ID = 10
+_SUMMARIES = {"mean", "median", "average", "avg", "sd", "std", "stdev", "cv"}
 _DOUBT, _UNUSUAL = "in doubt", "a sample with an unusual name"
 
 
@@ -54,7 +55,7 @@ def non_samples(
 
     if side == "columns":
         _require_numbers(view, [names[at] for at in families])
-        require_one_measure(view, unknown, values)
+        telling -= paired_samples(view, names, unknown, values)
     trusted, numbered = _trusted(
         names, [at for at in names if at not in unknown], families, telling
     )
@@ -95,7 +96,8 @@ class _Judge:
         """The reason to leave out one name or a family, or a doubt; nothing for a plain sample."""
         at, reference = group[0], self.reference
         if len(group) > 1:
-            return _DOUBT if reference.unlike(group, gross=at not in self.telling) else ""
+            summary = at in self.telling and _SUMMARIES & quantities(self.names[at])
+            return _DOUBT if summary or reference.unlike(group, at not in self.telling) else ""
         if not (self.numbered or at in self.telling or at in self._odd_ends):
             return ""
         if reference.empty(at):

@@ -103,6 +103,11 @@ def require_files(view: Mapping[str, Any]) -> dict[str, str]:
     )
 
 
+def first_file(view: Mapping[str, Any]) -> str:
+    """The view's file, or the first that its pattern matches."""
+    return next(iter(require_files(view))) if is_pattern(view["path"]) else view["path"]
+
+
 def view_files(view: Mapping[str, Any]) -> list[str]:
     """Every file that reading the view opens."""
     path, name = Path(view["path"]), format_of(view)

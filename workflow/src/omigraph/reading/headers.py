@@ -11,6 +11,7 @@ from omigraph.reading.layout import Table
 from omigraph.reading.numbers import is_word, looks_numeric
 
 MOST_ROWS = 12
+FURTHER_ROWS = "Further header rows, not read as values"
 MOST_COLUMNS = 200  # are looked at
 _ABOUT_SAMPLES = re.compile(r"|label|class|group|batch.*|.*order|age|sex", re.IGNORECASE)
 
@@ -48,7 +49,7 @@ def with_one_header(table: Table, named: bool = False) -> Table:
 def header_notes(table: Table) -> list[str]:
     """What QC says of the header rows that name no column."""
     names = listing(table.other_headers, MOST_ROWS)
-    return [f"Further header rows, not read as values: {names}."] if names else []
+    return [f"{FURTHER_ROWS}: {names}."] if names else []
 
 
 def flattened(levels: Sequence[Sequence[str]]) -> list[str]:

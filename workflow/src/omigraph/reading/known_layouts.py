@@ -127,10 +127,13 @@ def layout_of(table: Table) -> Layout | None:
 
 
 def with_layout(layout: Layout, view: Mapping[str, Any]) -> dict[str, Any]:
-    """The view's own keys prevail, but its lists of what to ignore add to the layout's."""
+    """The view's own keys prevail. What they leave out adds to the layout's, unless it is empty."""
     keys = {**layout.keys, **view}
-    for key in layout.keys.keys() & view.keys() & {"ignore_columns", "ignore_rows"}:
-        keys[key] = list(dict.fromkeys([*layout.keys[key], *view[key]])) if view[key] else []
+    for key in layout.keys.keys() & {"ignore_columns", "ignore_rows", "missing"}:
+        keys[key] = list(dict.fromkeys([*layout.keys[key], *keys[key]])) if keys[key] else []
+    if "filter" in layout.keys and keys["filter"]:
+        drop = layout.keys["filter"]["drop"] | keys["filter"].get("drop", {})
+        keys["filter"] = {**keys["filter"], "drop": drop}
     return keys
 
 

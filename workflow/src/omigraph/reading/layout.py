@@ -36,8 +36,11 @@ class Table:
     margin: int = 0
     other_headers: list[str] = field(default_factory=list)
 
-    def position(self, name: str) -> int:
-        """Where the column is. A name that is absent is refused."""
+    def position(self, name: str | int) -> int:
+        """Where the column is, by name or by number from 1. One that is absent is refused."""
+        if isinstance(name, int) and 0 < name <= len(self.header):
+            return name - 1
+        name = str(name)
         if name not in self.header:
             raise InputError(f"{self.path} has no column {name!r}. {suggestion(name, self.header)}")
         return self.header.index(name)

@@ -51,6 +51,7 @@ class Reference:
         odd &= found["count"] >= FEWEST_FEATURES
         odd &= found["size"] > -np.inf
         odd |= (found["size"] - typical["size"]).abs().between(np.log(GROSS_RATIO), 1e9)
+        odd |= rows.apply(self._is_derived, axis=1)
         noise = 1 / np.sqrt(found["count"].clip(lower=1))
 
         def apart(key: str, floor: pd.Series) -> pd.Series:
@@ -64,9 +65,21 @@ class Reference:
             return bool((odd | (scale & pattern)).all())
         odd |= scale | pattern
         odd |= (found["sorted"] > 0) & (typical["sorted"] == 0)
-        for summary in ("mean", "median") if self._complete and len(self._rows) > 2 else ():
-            odd |= np.isclose(rows, self._rows.agg(summary), 2e-3, 5e-3, equal_nan=True).all(axis=1)
+        if self._complete and len(self._rows) > 2:
+            odd |= np.isclose(rows, self._rows.median(), 2e-3, 5e-3, equal_nan=True).all(axis=1)
         return bool(odd.all())
+
+    def _is_derived(self, row: pd.Series) -> bool:
+        """Whether it is a weighted sum of several samples, as a group's mean is."""
+        others = self._rows.drop(index=row.name, errors="ignore")
+        known = (others.notna().all() & row.notna()).to_numpy()
+        design, target = others.to_numpy().T[known], row.to_numpy()[known]
+        if known.sum() < len(others) + 5:
+            return bool(np.allclose(row, others.mean(), 2e-3, 5e-3, equal_nan=True))
+        weights = np.linalg.lstsq(design, target)[0]
+        scatter = np.median(np.linalg.norm(design - target[:, None], axis=0))
+        exact = np.linalg.norm(target - design @ weights) < 0.005 * scatter
+        return bool(exact and (np.abs(weights) > 0.005).sum() > 1)
 
     def _frame(self, positions: Sequence[int]) -> pd.DataFrame:
         return pd.DataFrame(self._values[list(positions)].astype(float), list(positions))

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from omigraph.core.errors import listing
 from omigraph.core.parallel import thread_stream
 from omigraph.reading.columns import Columns
 from omigraph.reading.frames import FrameTable
@@ -29,6 +30,7 @@ from omigraph.reading.raw import Raw, require_size
 from omigraph.reading.row_filter import RowFilter, filter_notes
 
 BLOCK_CELLS = 250_000
+_TOTAL = re.compile(r"(grand )?totals?([ _.](counts|reads))?|sum|lib(rary)?[ _.]?size|depth", re.I)
 
 # A line's number, its cells up to the last that is needed as text, and its values one to a line.
 Row = tuple[int, list[str], str]
@@ -125,16 +127,26 @@ def _streamed(
 
 
 def without_margins(raw: Raw, filtered: bool = False) -> Raw:
-    """Drops what a spreadsheet adds: a row of units under the header, and a row of totals.
+    """Drops what a spreadsheet adds: an unnamed row of units or codes, and a row of totals.
 
     If rows were `filtered` out, the totals cannot be checked.
     """
     values = raw.values
-    units = len(values) > 1 and not raw.rows[0] and bool(np.isnan(values[0]).all())
-    totals = re.fullmatch(r"(grand )?totals?|sum", raw.rows[-1], re.IGNORECASE) is not None
-    totals = totals and (filtered or np.allclose(values[-1], np.nansum(values[:-1], 0), 1e-3, 0.01))
-    kept = slice(int(units), len(values) - totals)
-    notes = raw.notes + ["The last row holds totals, and was not read."] * totals
+
+    def is_total(row: int) -> bool:
+        if len(values) < 3 or not _TOTAL.fullmatch(raw.rows[row]):
+            return False
+        return filtered or np.allclose(2 * values[row], np.nansum(values, axis=0), 1e-3, 0.02)
+
+    first = is_total(0)
+    if len(values) > 1 and not raw.rows[0]:
+        fractions = (np.nan_to_num(values[:2]) % 1).any(axis=1).tolist()
+        first = np.isnan(values[0]).all() or (raw.rows[1] and fractions == [False, True])
+    kept = slice(int(bool(first)), len(values) - is_total(-1))
+    left = [*raw.rows[: kept.start], *raw.rows[kept.stop :]]
+    notes = raw.notes + [f"Rows left out (totals, or part of the header): {listing(left)}."] * bool(
+        left
+    )
     about = {side: {"symbol": known["symbol"][kept]} for side, known in raw.annotation.items()}
     return replace(raw, rows=raw.rows[kept], values=values[kept], annotation=about, notes=notes)
 

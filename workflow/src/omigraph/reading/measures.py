@@ -19,17 +19,49 @@ _WANTED = (
     "maxlfq", "lfq", "intensity", "abundance", "quantity", "area", "beta", "signal", "count",
     "counts", "num", "reads", "tpm",
 )  # fmt: skip
+_ALSO_OF_SAMPLES = {"start", "end", "total", "min"}  # a visit, a fraction of the cell, minutes
 MOST_TRIED = 3
 
 
-def require_one_measure(
-    view: Axes, names: Mapping[int, str], values: Callable[[], np.ndarray]
-) -> None:
-    """Refuse columns that give several quantities for each sample.
+def paired_samples(
+    view: Axes,
+    names: Mapping[int, str],
+    unknown: Collection[int],
+    values: Callable[[], np.ndarray],
+) -> set[int]:
+    """Refuse columns that give several quantities for each sample, and return those that do not.
 
     `P1_pre` and `P1_post` are built like `S1_count` and `S1_pval`, but are two samples: their words
-    name no quantities, and their values are alike.
+    name no quantities, and their values are alike. No other file vouches for the `unknown` columns.
     """
+    samples: set[int] = set()
+    for found in _twins(names) if unknown else []:
+        known = [p for p, columns in found.items() if not any(at in unknown for at in columns)]
+        best = min(known or found, key=_preference)
+        others = sorted(found.keys() - {best, *known}, key=_preference)
+        inside = {at for columns in found.values() for at in columns}
+        rest = [name for at, name in names.items() if at not in inside and not quantities(name)]
+        if not others or (best != SAMPLE and len(rest) > 2 * len(found[best])):
+            continue  # They are only a few summaries beside the samples.
+        named = {frozenset(quantities(pattern) - _ALSO_OF_SAMPLES) for pattern in found}
+        sure = len(named - {frozenset()}) >= (1 if best == SAMPLE else 2)
+        if not sure and not (best == SAMPLE and known):
+            reference = Reference(values(), found[best])
+            if not any(reference.unlike(found[p], gross=len(named) < 2) for p in others[:10]):
+                samples |= inside
+                continue
+        line = config_line("sample_columns", best)
+        raise InputError(
+            f"{view.source} has several columns for each sample, named "
+            f"{listing([best, *others], 12)}. Choose the quantity to read, as with "
+            f"{view.line('ignore_columns', others) if best == SAMPLE else line}. If each column "
+            f"is a sample of its own, set {view.line('include', list(found))}."
+        )
+    return samples
+
+
+def _twins(names: Mapping[int, str]) -> list[dict[str, list[int]]]:
+    """The largest sets of patterns that the same ids fill, each pattern with its columns."""
     columns: dict[str, dict[str, int]] = defaultdict(dict)
     for at, name in names.items():
         columns[name][SAMPLE] = at
@@ -41,21 +73,10 @@ def require_one_measure(
         if len(own) > 1 and sample and not quantities(sample):
             twins[tuple(sorted(own))].append(sample)
     repeated = [patterns for patterns, samples in twins.items() if len(samples) > 1]
-    for patterns in sorted(repeated, key=lambda p: -len(p) * len(twins[p]))[:MOST_TRIED]:
-        best, *others = sorted(patterns, key=_preference)
-        found = {pattern: [columns[s][pattern] for s in twins[patterns]] for pattern in patterns}
-        named = {frozenset(quantities(pattern)) for pattern in patterns}
-        if len(named - {frozenset()}) < (1 if best == SAMPLE else 2):
-            reference = Reference(values(), found[best])
-            if not any(reference.unlike(found[p], gross=len(named) < 2) for p in others[:10]):
-                continue
-        line = config_line("sample_columns", best)
-        raise InputError(
-            f"{view.source} has several columns for each sample, named "
-            f"{listing([best, *others], 12)}. Choose the quantity to read, as with "
-            f"{view.line('ignore_columns', others) if best == SAMPLE else line}. If each column "
-            f"is a sample of its own, set {view.line('include', list(patterns))}."
-        )
+    return [
+        {pattern: [columns[sample][pattern] for sample in twins[patterns]] for pattern in patterns}
+        for patterns in sorted(repeated, key=lambda p: -len(p) * len(twins[p]))[:MOST_TRIED]
+    ]
 
 
 def _preference(pattern: str) -> tuple[bool, int, int]:

@@ -22,13 +22,14 @@ _NO_GENE = ("", ".", "Unknown")
 
 
 def read_maf(view: Mapping[str, Any]) -> Raw:
-    """1 where a sample has a mutation in a gene. Unless `filter` tests their class, none is silent.
+    """1 where a sample has a mutation in a gene. Unless `filter.keep` says so, none is silent.
 
     A sample whose mutations are all left out stays, with zeros.
     """
     path, conditions = view["path"], view.get("filter", {})
-    if not any(CLASS in columns for columns in conditions.values()):
-        drop = {**conditions.get("drop", {}), CLASS: SILENT}
+    if CLASS not in conditions.get("keep", {}):
+        own = conditions.get("drop", {}).get(CLASS, [])
+        drop = {**conditions.get("drop", {}), CLASS: [*SILENT, *np.atleast_1d(own)]}
         view = {**view, "filter": {**conditions, "drop": drop}}
     records, genes, pairs = Records(view, lambda table: _roles(table, view)), Codes(), []
     for block in records:

@@ -16,7 +16,11 @@ _TOTALS = (
 )  # fmt: skip
 _DESIGN = r"labels?|class(es)?|groups?|batch([ _.]?id)?|(injection|run)[ _.]?order"
 _OUTCOME = r"diagnosis|dx|pheno(type)?|outcome|target|status|condition|subtype|event|response"
-_COVARIATE = r"age|sex|gender|site|plate|time(point)?|visit|dose|bmi|stage|grade|replicate|order"
+_HANDLING = (
+    r"plate([ _.]?id)?|well|injection|dilution|rin|run([ _.].*)?|tmt.*|slide[ _.]?id|rowcheck"
+    r"|.*normscale.*|sample[ _.].*"
+)
+_COVARIATE = r"age|sex|gender|site|time(point)?|visit|dose|bmi|stage|grade|replicate|order|volume"
 MANY_FEATURES = 50
 
 
@@ -48,8 +52,8 @@ def _about_samples(view: Axes, side: str, names: list[str]) -> dict[int, str]:
 
     Covariates in columns may be meant as features, as may anything in a small clinical table.
     """
-    doubtful = re.compile(f"{_OUTCOME}|{_COVARIATE}" if side == "rows" else _OUTCOME, re.I)
-    about = re.compile(f"{_DESIGN}|{_OUTCOME}|{_COVARIATE}", re.I)
+    doubtful = re.compile(f"{_OUTCOME}|{_HANDLING}" + f"|{_COVARIATE}" * (side == "rows"), re.I)
+    about = re.compile(f"{_DESIGN}|{_OUTCOME}|{_HANDLING}|{_COVARIATE}", re.I)
     ends = {
         at
         for order in (range(len(names)), range(len(names) - 1, -1, -1))
@@ -65,4 +69,7 @@ def _about_samples(view: Axes, side: str, names: list[str]) -> dict[int, str]:
             f"be features like {rest[0]!r}. If so, set {view.line(f'ignore_{side}', found)} in the "
             f"view, and give them in a sample table. If not, set {view.line('include', found)}."
         )
-    return {at: "about the samples" for at in ends if re.fullmatch(_DESIGN, names[at], re.I)}
+    design = [at for at in ends if re.fullmatch(_DESIGN, names[at], re.I)]
+    axis = int(side == "columns")
+    coded = [at for at in design if not (view.values().take(at, axis) % 1 > 0).any()]
+    return dict.fromkeys(coded, "about the samples")

@@ -17,7 +17,7 @@ from omigraph.reading.variables import is_among, level_key, numbers, place_of
 _EVENT = {"1", "true", "t", "yes", "y", "dead", "deceased", "died", "death", "event", "progressed"}
 _CENSORED = {"0", "false", "f", "no", "n", "alive", "living", "censored", "diseasefree"}
 # Under such a name, yes may mean that the patient is alive.
-_REVERSED = re.compile(r"cens|cnsr|alive|living|survived|survivor", re.IGNORECASE)
+_REVERSED = re.compile(r"cens|cnsr|alive|living|survived|survivor|free$", re.IGNORECASE)
 _TIME = re.compile(r"days|months|years|time|follow", re.IGNORECASE)
 _TIME_OF = {
     "censored samples": re.compile(r"follow|contact|alive|last.?seen", re.IGNORECASE),
@@ -38,6 +38,14 @@ def survival_of(joined: Joined, settings: Mapping[str, Any], key: str = "surviva
     columns = [joined.column(name, f"{key}.time") for name in time_columns(settings)]
     events = _events(columns[0], joined.column(settings["event"], f"{key}.event"), settings, key)
     times = reduce(pd.Series.fillna, map(_times, columns))
+    for cells in columns[1:]:
+        later = (events == 1) & (_times(cells) > times)
+        if _TIME_OF["samples with an event"].search(str(cells.name)) and later.any():
+            order = list(dict.fromkeys([cells.name, *time_columns(settings)]))
+            raise InputError(
+                f"{place_of(cells)}: sample {later.idxmax()!r} has its event later than an earlier "
+                f"column says, and the first filled one counts. Set {config_line('time', order)}."
+            )
     for value, group in enumerate(_TIME_OF):
         lacking = times[events == value].isna()
         if lacking.mean() > 0.5 and times[events == 1 - value].notna().mean() > 0.5:
@@ -89,7 +97,7 @@ def _require_times(
         with suppress(InputError):  # A column of other things is only no candidate.
             found = numbers(joined.column(name, key))[lacking.index[lacking]]
             fitting += [name] * bool(found.notna().mean() > 0.5 and "year_of" not in name)
-    if fitting or lacking.all():
+    if fitting or lacking.mean() > 0.75:
         other = fitting[:1] or ["OTHER COLUMN"]
         both = [*names, *other] if group.startswith("censored") else [*other, *names]
         raise InputError(

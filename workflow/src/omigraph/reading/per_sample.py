@@ -9,17 +9,24 @@ import pandas as pd
 
 from omigraph.core.errors import InputError, listing
 from omigraph.data.view import distinct
-from omigraph.reading.columns import Columns, choose_columns, is_text, name_column, symbol_column
+from omigraph.reading.columns import (
+    Columns,
+    are_measurements,
+    choose_columns,
+    is_text,
+    name_column,
+    symbol_column,
+)
 from omigraph.reading.formats import require_files
 from omigraph.reading.layout import Table
 from omigraph.reading.matrix import matrix_of, without_margins
-from omigraph.reading.numbers import is_word
+from omigraph.reading.numbers import number
 from omigraph.reading.precision import Collector
 from omigraph.reading.raw import Raw, require_size
 from omigraph.reading.records import column_numbers
 from omigraph.reading.row_filter import RowFilter, filter_notes
 from omigraph.reading.tables import table_of
-from omigraph.reading.words import DESCRIPTIVE, POSITIONAL, words
+from omigraph.reading.words import DESCRIPTIVE, POSITIONAL, quantities
 
 
 def read_per_sample(view: Mapping[str, Any]) -> Raw:
@@ -32,8 +39,19 @@ def read_per_sample(view: Mapping[str, Any]) -> Raw:
     features, symbols = pd.Index([], object), pd.Series([], dtype=object)
     collector, widths, dropped = Collector(), [], Counter[str]()
     last, places = np.empty(0), np.empty(0, int)
+    keys_at = _name_columns(first, view)
+    column = first.header[_value_column(first, view, keys_at)]
     for path in files:
-        rows = _one_column(_opened(path, view), view, dropped)
+        table = _opened(path, view)
+        own = _name_columns(table, view)[0]
+        named = [own + step for step in range(len(keys_at))]
+        value = _value_column(table, view, named)
+        if quantities(table.header[value]) != quantities(column):
+            raise InputError(
+                f"{path} holds {table.header[value]!r}, but {first.path} holds {column!r}. Give "
+                "the same quantity for every sample."
+            )
+        rows = _one_column(table, view, named, value, dropped)
         if not np.array_equal(rows["name"], last):
             last, keys = rows["name"].to_numpy(), distinct(rows["name"].to_numpy())
             new = ~pd.Index(keys).isin(features)
@@ -46,6 +64,7 @@ def read_per_sample(view: Mapping[str, Any]) -> Raw:
         collector.add(values)
         widths.append(len(features))
     notes = filter_notes(view["path"], dropped, len(features))
+    notes.append(f"Each sample's values come from its file's column {column!r}.")
     matrix = _stacked(collector.values(), widths, view.get("absent", np.nan))
     about = {"rows": {"symbol": symbols.to_numpy(str)}} if symbols.any() else {}
     samples, names = np.array(list(files.values()), str), symbols.index.to_numpy(str)
@@ -54,44 +73,58 @@ def read_per_sample(view: Mapping[str, Any]) -> Raw:
 
 
 def _opened(path: str, view: Mapping[str, Any]) -> Table:
-    """A first line of numbers is no header, as in the files of htseq-count and STAR."""
+    """A first line of numbers is no header, as in the files of htseq-count and Kraken."""
     table = table_of({**view, "path": path})
-    corner, *others = table.header
-    heading = DESCRIPTIVE.fullmatch(corner) or corner.lower() in ("gene", "id", "roi")
-    heading = heading or (
-        not corner and len(set(others)) == len(others) and "." not in "".join(others)
-    )
-    if "header_row" in view or heading or not others or is_word(others[-1]):
+    corner, *others = header = table.header
+    counting = any(header == [str(n + start) for n in range(len(header))] for start in (0, 1))
+    heading = DESCRIPTIVE.fullmatch(corner) or corner.lower() in ("gene", "id", "roi") or counting
+    whole = len(set(others)) == len(others) and "." not in "".join(others)
+    numeric = 2 * sum(number(cell) is not None for cell in header if cell) >= len(header)
+    if "header_row" in view or heading or (not corner and whole) or not numeric:
         return table
     return table_of({**view, "path": path, "header_row": 0})
 
 
-def _one_column(table: Table, view: Mapping[str, Any], dropped: Counter[str]) -> pd.DataFrame:
-    names = name_column(table, view) or 0
-    value = _value_column(table, view, names)
-    symbols = symbol_column(table, view, (at for at in range(len(table.header)) if at != names))
-    rows = RowFilter(table, view, names)
-    cells = pd.concat(table.column_blocks(sorted({names, value, symbols or 0, *rows.columns})))
+def _name_columns(table: Table, view: Mapping[str, Any]) -> list[int]:
+    """The column of names; with the next, if only both tell rows apart, as chromosome and start."""
+    first = name_column(table, view)
+    cells = [row[first or 0] for row in table.head]
+    if first is None or ("id_column" not in view and are_measurements(cells)):
+        raise InputError(
+            f"{table.path} has no column of feature names, and is no square matrix. Give each "
+            "sample a table of names and values, or of connections, but not a time series."
+        )
+    pairs = {tuple(row[first : first + 2]) for row in table.head}
+    both = len(set(cells)) < 0.7 * len(pairs) or cells[0].startswith("chr")
+    both = both and first + 2 < len(table.header) and "id_column" not in view
+    return [first, first + 1] if both else [first]
+
+
+def _one_column(
+    table: Table, view: Mapping[str, Any], names: list[int], value: int, dropped: Counter[str]
+) -> pd.DataFrame:
+    symbols = symbol_column(table, view, (at for at in range(len(table.header)) if at not in names))
+    rows = RowFilter(table, view, names[0])
+    cells = pd.concat(table.column_blocks(sorted({*names, value, symbols or 0, *rows.columns})))
     cells = cells[rows.mask(cells)]
     dropped += rows.dropped
     return pd.DataFrame({
-        "name": cells[names],
+        "name": cells[names[0]].str.cat(cells[names[1]], ":") if names[1:] else cells[names[0]],
         "symbol": "" if symbols is None else cells[symbols],
         "value": column_numbers(table, value, cells[value], view),
     })  # fmt: skip
 
 
-def _value_column(table: Table, view: Mapping[str, Any], names: int) -> int:
-    wanted = view.get("value_column")
-    if isinstance(wanted, int) and 0 < wanted <= len(table.header):
-        return wanted - 1
-    if wanted is not None:
-        return table.position(str(wanted))
-    columns = choose_columns(table, {**view, "id_column": table.header[names]})
-    found = [at for at in columns.values if not POSITIONAL.fullmatch(table.header[at])]
-    if len(found) != 1 or (
-        not words(table.header[0]) and not is_text([r[names] for r in table.head])
-    ):
+def _value_column(table: Table, view: Mapping[str, Any], names: list[int]) -> int:
+    if "value_column" in view:
+        return table.position(view["value_column"])
+    columns = choose_columns(table, {**view, "id_column": table.header[names[0]]})
+    found = [
+        at
+        for at in columns.values
+        if at not in names and not POSITIONAL.fullmatch(table.header[at])
+    ]
+    if len(found) != 1:
         raise InputError(
             f"{table.path} has numbers in the columns {listing(columns.labels, 12)}, and is no "
             "square matrix. Name the one to read with `value_column`, or give its number."

@@ -10,21 +10,29 @@ import pandas as pd
 from omigraph.core.errors import InputError, listing
 from omigraph.core.parallel import blocks
 from omigraph.reading.chromosomes import chromosomes
+from omigraph.reading.formats import first_file
 from omigraph.reading.layout import Table
+from omigraph.reading.numbers import looks_numeric
 from omigraph.reading.raw import Raw, require_size
 from omigraph.reading.records import Codes, Records
 from omigraph.reading.row_filter import filter_notes
+from omigraph.reading.tables import table_of
 
 BIN_SIZE = 1_000_000
 LEAST_COVERED = 0.9
 BLOCK_SAMPLES = 100
+_MARKERS = re.compile(r"^n$|num|mark|probes|points|length", re.IGNORECASE)
 # How programs name the columns, the preferred name first.
 NAMES = {
     "sample": [r"sample.?(id|name)?", r"id|.*barcode|gdc_aliquot.*|track.*"],
-    "chromosome": [r"chr(om(osome)?)?"],
+    "chromosome": [r"chr(om(osome)?)?|contig"],
     "start": [r"(loc.|chrom.?)?start(.?(bp|pos|position))?"],
     "end": [r"(loc.|chrom.?)?end(.?(bp|pos|position))?"],
-    "value": [r"seg(ment)?.?(mean|cn|value)", r"log2.*|copy.?number|mean|value"],
+    "value": [
+        r"seg(ment)?.?(mean|median|cn|value).*",
+        r"(mean|median).log2.*|log2.*_50|cnlr.median",
+        r"log2(.?ratio)?|log.?r(atio)?|copy.?number|mean|value",
+    ],
 }
 
 
@@ -35,6 +43,10 @@ def read_seg(view: Mapping[str, Any]) -> Raw:
     centromere, are left out; among new samples, only those that all lack.
     """
     path, size = view["path"], view.get("bin_size", BIN_SIZE)
+    first = table_of({**view, "path": first_file(view)})
+    if "header_row" not in view and sum(map(looks_numeric, first.header)) >= 3:
+        return read_seg({**view, "header_row": 0})
+    column = first.header[_roles(first, view)["value"]]
     records = Records(view, lambda table: _roles(table, view), ("start", "end", "value"))
     written = Codes()
     parts = [block.assign(chromosome=written.of(block["chromosome"])) for block in records]
@@ -78,7 +90,7 @@ def read_seg(view: Mapping[str, Any]) -> Raw:
         "rows",
         annotation={"columns": {"chromosome": where, "position": starts}},
         measures="copy_number",
-        notes=[*notes, f"{len(table):,} segments were averaged in bins of {size:,} bases."],
+        notes=[*notes, f"Column {column!r} was averaged in bins of {size:,} bases."],
     )
 
 
@@ -96,15 +108,23 @@ def _means(segments: pd.DataFrame, samples: slice, width: int, size: int) -> np.
 
 
 def _roles(table: Table, view: Mapping[str, Any]) -> dict[str, int]:
-    """By name; or, as IGV has it, the first four columns and the last."""
+    """By name; or, as IGV has it, the first four columns and then the only one that can be it."""
     header, roles = table.header, dict[str, int]()
     for role, patterns in NAMES.items():
         found = [at for p in patterns for at, n in enumerate(header) if re.fullmatch(p, n, re.I)]
         roles |= {role: found[0]} if found else {}
     if roles.get("chromosome", 1) == 1 and len(header) >= 5:
-        roles = dict(zip(NAMES, [0, 1, 2, 3, len(header) - 1], strict=True)) | roles
+        roles = dict(zip(NAMES, range(4), strict=False)) | roles
+        rest = [at for at in range(4, len(header)) if not _MARKERS.search(header[at])]
+        numbered = header[0] == "1" and len(header) == 6
+        roles = ({"value": rest[-1]} if len(rest) == 1 or numbered else {}) | roles
     if "value_column" in view:
-        roles["value"] = table.position(str(view["value_column"]))
+        roles["value"] = table.position(view["value_column"])
+    if "value" not in roles and "end" in roles:
+        raise InputError(
+            f"{table.path} has the columns {listing(header, 20)}. Name the one that holds the log "
+            "ratio or the copy number with `value_column`."
+        )
     if NAMES.keys() - roles.keys() - {"sample"}:
         raise InputError(
             f"{table.path} has the columns {listing(header, 8)}, but a SEG file has a sample, a "

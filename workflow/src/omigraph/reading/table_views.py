@@ -9,7 +9,7 @@ from typing import Any
 from omigraph.core.errors import InputError
 from omigraph.reading import networks
 from omigraph.reading.columns import NAMING, are_measurements, choose_columns
-from omigraph.reading.formats import require_files
+from omigraph.reading.formats import first_file
 from omigraph.reading.frames import FrameTable
 from omigraph.reading.headers import header_notes, with_one_header
 from omigraph.reading.known_layouts import layout_of, with_layout
@@ -56,8 +56,7 @@ def read_table(view: Mapping[str, Any]) -> Raw:
 
 def first_table(view: Mapping[str, Any]) -> Table:
     """The table in the view's file, or in the first of its files, with one row of names."""
-    path = next(iter(require_files(view))) if is_pattern(view["path"]) else view["path"]
-    table = table_of({**view, "path": path})
+    table = table_of({**view, "path": first_file(view)})
     if absent := missing_words(view):
         head = [["" if cell.lower() in absent else cell for cell in row] for row in table.head]
         table = replace(table, head=head)

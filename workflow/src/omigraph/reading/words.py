@@ -23,7 +23,8 @@ _QUANTITY = re.compile(
     r"|mean|median|ave|average|avg|total|sum|min|max|sd|std|stdev|var|variance|cv|rsd|freq(uency)?"
     r"|maf|num|number|rank|index|id|taxid|length|size|weight|mw|mass|ppm|mz|(mz|rt)(med|min|max)"
     r"|retention|charge|n?peak|peptide|psm|sequence|coverage|spectral|unique|combined|gc|start|end"
-    r"|pos|position|bp|missing|norm|normali[sz]ed)s?"
+    r"|pos|position|bp|missing|vst|rlog|(un)?methylated"
+    r"|norm|normali[sz]ed)s?"
 )
 
 
@@ -34,6 +35,8 @@ def words(name: str) -> list[str]:
 
 def quantities(name: str) -> set[str]:
     """The words in the name that stand for a quantity, such as `score` or `intensity`."""
+    if re.fullmatch(r"[A-Za-z]+\d+", name):  # such as a cell line
+        return set()
     plain = re.findall(r"[a-z]+", name.lower().replace("m/z", "mz"))
     found = set(filter(_QUANTITY.fullmatch, [*words(name), *plain]))
     return found - {"id", "number"} if re.search(r"\d$", name) else found  # such as `ID_17`
