@@ -28,16 +28,15 @@ class _PLSDA(Learner["PLSDA"]):
         self.rows = [self.samples.searchsorted(view.samples) for view in views]
 
     def fit(self, y: np.ndarray, classes: int) -> Fit:
-        count = self.parameters.n_components or len(np.unique(y[y >= 0])) + 1
+        sizes, folds = np.unique(y[y >= 0], return_counts=True)[1], self.parameters.inner_folds
 
         def predict(split: Split) -> np.ndarray:
             seen = split.labelling(y)
-            return best_class(self._votes(seen, classes, count)[0][:, split.test], seen)
+            return best_class(self._votes(seen, classes, len(sizes) + 1)[0][:, split.test], seen)
 
-        if not self.parameters.n_components:
-            count = 1 + best_candidate(
-                y, self.parameters.inner_folds, self.seed, predict, "balanced"
-            )
+        count = self.parameters.n_components or max(len(sizes) - 1, 1)
+        if not self.parameters.n_components and sizes.min() >= folds:
+            count = 1 + best_candidate(y, folds, self.seed, predict, "balanced")
         votes, weights = self._votes(y, classes, count)
         return Fit(votes[-1], best_class(votes[-1], y), None, weights, {"components": count})
 
@@ -142,7 +141,9 @@ class PLSDA(Classifier):
 
     _: KW_ONLY
     n_components: int | None = setting(
-        None, "None lets inner folds choose, up to one more than there are classes.", minimum=1
+        None,
+        "None lets inner folds choose up to K + 1 for K classes; K - 1 if a class is too small.",
+        minimum=1,
     )
     design: float = setting(0.1, "How far views are to agree.", minimum=0, maximum=1)
     inner_folds: int = setting(3, "Folds that choose the components.", minimum=2)
