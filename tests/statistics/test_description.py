@@ -254,3 +254,13 @@ def test_small_and_awkward_cohorts_give_whole_tables(seed):
     assert set(tables["markers"]["view"]) >= (
         {"rna"} if groups[1:].nunique() > 1 and len(ids) > 5 else set()
     )
+
+
+def test_one_extreme_value_does_not_turn_a_markers_direction():
+    inside = (GROUPS.iloc[0] == GROUPS).to_numpy()
+    values = np.random.default_rng(0).normal(3.0 * inside)
+    values[np.argmin(inside)] = 1e5
+    view = pd.DataFrame({"gene": values}, GROUPS.index)
+    markers = describe_groups(GROUPS, {"rna": view}).tables["markers"].set_index("cluster")
+    row = markers.loc[GROUPS.iloc[0]]
+    assert (row["direction"], row["effect"] < 0, row["p"] < 1e-6) == ("up", True, True)

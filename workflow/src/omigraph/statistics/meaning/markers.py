@@ -12,7 +12,8 @@ DRAWN, DRAWN_PER_VIEW = 60, 12  # The heat map's rows, over all views and at lea
 COLUMNS = {
     "markers": [
         "view", "cluster", "rank", "feature", "effect", "mean", "p", "fdr", "significant",
-        "mean_in", "mean_rest", "difference", "unit", "test", "descriptive", "symbol", "region",
+        "direction", "mean_in", "mean_rest", "difference", "unit", "test", "descriptive", "symbol",
+        "region",
     ],
     "marker_means": ["view", "feature", "marker_of", "cluster", "mean"],
 }  # fmt: skip
@@ -30,6 +31,7 @@ def marker_tables(view: Measured, contrast: Contrast, most: int) -> dict[str, pd
         rank=np.arange(1, best.shape[1] + 1),
         feature=view.features[best],
         fdr=np.take_along_axis(fdr, best, 1),
+        direction=np.where(np.take_along_axis(contrast.z, best, 1) > 0, "up", "down"),
         significant=np.sum(fdr < ALPHA, axis=1, keepdims=True),
         **{name: np.take_along_axis(getattr(contrast, name), best, 1) for name in numbers},
         **{key: view.annotation(key)[best] for key in ("symbol", "region")},

@@ -70,7 +70,7 @@ def pathway_table(view: Measured, sets: SetScores, groups: pd.Series) -> pd.Data
         gene_set=sets.scores.columns.to_numpy(),
         genes=sets.sizes,
         score=contrast.effect,
-        direction=np.where(contrast.effect > 0, "up", "down"),
+        direction=np.where(contrast.z > 0, "up", "down"),
         p=contrast.p,
     )
     return table.dropna(subset="p").sort_values(["cluster", "p"], kind="stable")
