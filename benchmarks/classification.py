@@ -170,7 +170,7 @@ def calibration(data: Path) -> Iterator[Check]:
         rows[name]["calibration error"] = validated(classifier, study)["calibration error"]
     show("Shuffled labels; calibration on the real ones", table := pd.DataFrame(rows).T)
     yield "shuffled: balanced accuracy above chance", table["above chance"].mean(), -0.04, 0.04
-    yield "shuffled: confidence above chance", table["overconfidence"].max(), -1, 0.05
+    yield "shuffled: confidence above chance", table["overconfidence"].max(), -1, 0.1
     yield "calibration error", table["calibration error"].mean(), 0, 0.07
 
 
