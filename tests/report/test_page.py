@@ -256,6 +256,8 @@ def test_a_page_for_sharing_names_no_sample(run, tmp_path):
     texts = [re.sub(r"base64,[^\"]*", "", text) for text in texts]
     book = openpyxl.load_workbook(folder / "tables.xlsx")
     texts += [str(value) for sheet in book for row in sheet.values for value in row]
+    assert '.tsv"' not in texts[0]
+    assert "onerror" not in (folder / "figures/subtype-fhclust-markers.svg").read_text()
     assert "Survival" in texts[0] and len(book.sheetnames) > 20
     assert not re.search(r"pt\d|(?<![\d.])0000\d{3}\b", " ".join(texts))
 

@@ -285,3 +285,18 @@ def test_stable_needs_the_samples_to_stay_and_unstable_spares_a_firm_subtype(gap
     assert stability(results, folder).tone == "nothing"
     folder.table("stability")["jaccard"] = [0.5, 0.5, 1]
     assert stability(results, folder).lead.endswith("Rely only on Subtype 3.")
+
+
+def test_a_mutation_that_is_rare_in_a_class_is_called_rarer(tmp_path):
+    rng, ids = np.random.default_rng(3), pd.Index([f"p{n}" for n in range(150)], name="sample")
+    kind = np.repeat(["basal", "her2", "luminal"], 50)
+    mutated = pd.DataFrame(rng.random((150, 8)) < 0.2, ids).add_prefix("gene")
+    mutated["PIK3CA"] = (kind != "basal") & (rng.random(150) < 0.7)
+    keys = written(tmp_path, {"mutations": mutated.astype(int)}, pd.DataFrame({"y": kind}, ids))
+    config = {
+        "datasets": {"own": {**keys, "label": "y", "tasks": ["classify"]}},
+        "classify": {"methods": ["ridge"], "folds": 3, "repeats": 1, "analyses": []},
+    }
+    text = said(analysed(tmp_path, config), "Class mutations")
+    assert "PIK3CA mutation is rarer in basal" in text
+    assert "basal | mutations | PIK3CA | mutated | 0 of 50" in text

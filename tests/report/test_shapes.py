@@ -39,7 +39,7 @@ def test_classes_with_unlabelled_samples_from_snps_and_brains(tmp_path):
     page, figures = reported(tmp_path, dataset)
     assert {"qc-map-classes", "classify-brain-fmri", "classify-manhattan-snp"} <= figures
     assert "The largest differences lie in Middle" in page
-    assert "1 leading variant marks a class: rs0" in page
+    assert "rs0 is commoner in ill" in page
     assert "6 unlabelled samples were assigned" in page
 
 

@@ -51,6 +51,8 @@ def sections(results: Results) -> list[Section]:
     """Those that have something to say."""
     built = [section for build in SECTIONS if (section := build(results))]
     built = [replace(own, blocks=_shown(own.blocks, results.sample_ids)) for own in built]
+    if not results.sample_ids:
+        built = [replace(own, files=[]) for own in built]
     return [section for section in built if section.findings or section.blocks]
 
 

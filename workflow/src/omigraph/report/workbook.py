@@ -24,11 +24,11 @@ def dataset_tables(results: Results) -> dict[str, tuple[pd.DataFrame, str]]:
     tables = {"patients": patients(results)}
     tables |= {name: top.table(name) for name in (path.removesuffix(".tsv") for path in top.listed)}
     if not results.sample_ids:
-        # A view's note may quote ids, and a group may be a patient.
+        # A view's note may quote ids, a group may be a patient, and curves have exact times.
         tables = {
             name: table.drop(columns=["note", "first_samples"] * name.endswith("qc/views"))
             for name, table in tables.items()
-            if not {"sample", "group"} & set(table)
+            if not {"sample", "group", "censored"} & set(table)
         }
     return {f"{name}.tsv": (table, top.about(name)) for name, table in tables.items() if len(table)}
 

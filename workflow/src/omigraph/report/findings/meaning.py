@@ -65,7 +65,7 @@ def drivers(folder: Folder) -> str:
     """A sentence on the view that separates the subtypes most, if there are several."""
     views = [row for row in folder.rows("views") if row["contribution"]]
     views.sort(key=lambda row: -row["contribution"])
-    if len(folder.table("views")) < 2 or not views:
+    if len(views) < 2:
         return ""
     shares = joined((f"{row['view']} ({percent(row['contribution'])})" for row in views), 4)
     return f"What separates the subtypes comes from {shares}."

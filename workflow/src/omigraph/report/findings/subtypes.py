@@ -23,6 +23,7 @@ def structure(results: Results, folder: Folder) -> Finding:
     )
     if run["k_given"]:
         finding.details.append("The number of subtypes was set in advance, not found in the data.")
+        finding.brief = finding.brief[0], f"{counted(len(sizes), 'subtype')}, as set in advance"
     elif run["k_reason"]:
         finding.details.append(run["k_reason"])
     if tiny := _tiny(folder):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from omigraph.plots.alterations import oncoprint
@@ -15,7 +16,7 @@ from omigraph.report.results import Row, records
 from omigraph.report.sections.described import Described
 from omigraph.report.words import counted, decimal, gene_set, joined, number, percent, share
 
-SHOWN_REGIONS = 10
+SHOWN_REGIONS = LEAST_ROWS = 10
 FEW_GENES = 0.2
 
 
@@ -23,7 +24,10 @@ def pathways(own: Described) -> Section | None:
     if not (matches := own.folder.rows("gene_set_matches")):
         return None
     found = own.table("pathways").sort_values("score", key=abs, ascending=False, kind="stable")
-    named = found.assign(gene_set=found["gene_set"].map(gene_set))
+    named = found.assign(
+        gene_set=found["gene_set"].map(gene_set),
+        side=np.where(found["score"] > 0, "more active", "less active"),
+    )
     finding = _finding(own, named, "gene_set", "gene set")
     finding.details += [
         f"In {row['view']}, {share(row['matched'], row['genes'])} of the sets' genes were found, "
@@ -39,7 +43,7 @@ def pathways(own: Described) -> Section | None:
 
     listing = own.listing(
         f"Gene sets by {own.noun}",
-        records(found.dropna(subset="score")),
+        _telling(found.dropna(subset="score")),
         {"View": "view", "Gene set": "gene_set", "Genes": "genes", "Score": score},
         "A positive score means more active than in the other samples, in standard deviations.",
     )
@@ -54,10 +58,17 @@ def mutations(own: Described) -> Section | None:
     if not own.folder.has("mutations"):
         return None
     found = own.table("mutations").sort_values("p", kind="stable")
-    finding = _finding(own, found, "feature", "gene")
+    # Neighbouring genes are gained or lost together, and the oncoprint has one of each run.
+    drawn = (found["view"] + ": " + found["feature"]).isin(own.folder.table("oncoprint").columns)
+    found = found[drawn | ~found["alteration"].isin(["gain", "loss"])]
+    found = found.assign(
+        event=found["feature"] + " " + found["alteration"].replace({"mutated": "mutation"}),
+        side=np.where(found["share"] > found["share_rest"], "commoner", "rarer"),
+    )
+    finding = _finding(own, found, "event", "alteration")
     listing = own.listing(
-        f"Alterations that are commoner in one {own.noun}",
-        records(found[found["share"] > found["share_rest"]]),
+        f"Alterations that are commoner or rarer in one {own.noun}",
+        _telling(found),
         {
             "View": "view",
             "Gene": "feature",
@@ -68,6 +79,7 @@ def mutations(own: Described) -> Section | None:
             "In the rest": shown("share_rest", percent),
             "Odds ratio": shown("odds_ratio", number),
         },
+        "Genes that are gained or lost together are listed once. The file has every gene.",
     )
     burden = own.listing(
         "Altered genes per sample",
@@ -83,8 +95,9 @@ def mutations(own: Described) -> Section | None:
         folded=True,
     )
     files = own.folder.paths("mutations", "burden")
-    caption = "Oncoprint: each column is a sample, and each row a gene."
+    caption = "Oncoprint: each column is a sample, and each row a gene. White was not measured."
     figure = own.picture("oncoprint", caption, oncoprint, "oncoprint")
+    figure = figure if own.results.sample_ids else None  # Mutations can identify a patient.
     return Section(_title(own, "mutations"), [finding], [figure, listing, burden], files)
 
 
@@ -95,7 +108,7 @@ def variants(own: Described) -> Section | None:
     found = found[found["lead"].eq(True)].sort_values("p", kind="stable")
     listing = own.listing(
         "The leading variant of each linked group",
-        records(found),
+        _telling(found),
         {
             "Variant": "feature",
             "Position": lambda row: (
@@ -107,7 +120,7 @@ def variants(own: Described) -> Section | None:
             "Odds ratio": shown("odds_ratio", number),
         },
     )
-    finding = _finding(own, found, "feature", "leading variant")
+    finding = _finding(own, found.assign(side=_allele_side(found)), "feature", "variant")
     figures = [
         picture(
             own.folder.figure(f"manhattan-{view}"), f"Every variant of {view}.", manhattan, rows
@@ -154,20 +167,30 @@ def _brains(own: Described) -> Iterator[Picture | None]:
         yield Picture(own.folder.figure(f"brain-{view}"), caption, draw)
 
 
+def _allele_side(variants: pd.DataFrame) -> np.ndarray:
+    return np.where(variants["frequency"] > variants["frequency_rest"], "commoner", "rarer")
+
+
 def _title(own: Described, topic: str) -> str:
     return f"Class {topic}" if own.noun == "class" else topic.capitalize()
 
 
+def _telling(rows: pd.DataFrame) -> list[Row]:
+    """Of rows that come best first, those that differ, or else the first few."""
+    differing = rows[rows["q"] < ALPHA]
+    return records(differing if len(differing) >= LEAST_ROWS else rows[:LEAST_ROWS])
+
+
 def _finding(own: Described, rows: pd.DataFrame, column: str, noun: str) -> Finding:
-    """How many of the `rows`, best first, differ. Only a real test makes that a finding."""
+    """The first of the `rows` that differ, each with its `side`. Only a real test is a finding."""
     differing = rows[rows["q"] < ALPHA]
     tested = differing[~differing["descriptive"].astype(bool)]
-    names = (tested if len(tested) else differing)[column].unique()
-    if not len(names):
+    best = records((tested if len(tested) else differing).drop_duplicates(column)[:3])
+    if not best:
         return Finding("nothing", f"No {noun} was shown to mark a {own.noun}.")
-    lead = f"{counted(len(names), noun)} {'marks' if len(names) == 1 else 'mark'} a {own.noun}"
-    lead += f": {joined(names)}" if len(names) <= 3 else f", led by {joined(names[:3])}"
+    each = (f"{row[column]} is {row['side']} in {own.groups.name(row['cluster'])}" for row in best)
+    lead = f"Most clearly, {joined(each)}."
     if len(tested):
-        return Finding("found", f"{lead}.", ["Up to 5% of these are expected to be false."])
+        return Finding("found", lead, ["Up to 5% of the rows in bold are expected to be false."])
     caveat = "These come from the data that made the subtypes, so they describe and do not confirm."
-    return Finding("described", f"{lead}.", caveats=[caveat])
+    return Finding("described", lead, caveats=[caveat])

@@ -57,7 +57,7 @@ def similarities(results: Results, folder: Folder) -> Picture | None:
         consensus_map,
         folder.table("consensus"),
         folder.table("dendrogram"),
-        results.variables,
+        results.variables if results.sample_ids else None,
         groups.colours,
         groups.names,
     )

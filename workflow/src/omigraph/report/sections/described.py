@@ -42,7 +42,7 @@ class Described:
         tracks = self.results.variables
         if self.noun == "class":
             tracks = tracks.drop(columns=self.results.label)
-        marks = tracks, self.groups.colours, self.groups.names
+        marks = tracks if self.results.sample_ids else None, self.groups.colours, self.groups.names
         return [picture(self.folder.figure(name), caption, plot, self.folder.table(table), *marks)]
 
     def listing(

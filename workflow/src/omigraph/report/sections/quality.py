@@ -47,7 +47,7 @@ def cohort(results: Results, folder: Folder) -> list[Block]:
     whole = int(samples.iloc[:, 1:-2].all(axis=1).sum())
     text = f"The analysis has {counted(kept, 'sample')}"
     text += f", of which {whole:,} have every view." if whole < kept else "."
-    text += f" Another {len(samples) - kept:,} were left out." if kept < len(samples) else ""
+    text += f" It leaves out {len(samples) - kept:,} more." if kept < len(samples) else ""
     views = table(
         "Views: the kinds of measurement",
         folder.rows("views"),

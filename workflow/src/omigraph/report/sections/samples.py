@@ -36,7 +36,7 @@ def samples(results: Results) -> Section:
     summary = "A map of the samples."
     if results.sample_ids:
         summary = "Look up any sample, in a table and on a map."
-    files = ["patients.tsv"] * results.sample_ids
+    files = ["patients.tsv"]
     return Section(
         "Samples", [], [_map(results, everyone), _table(results, everyone)], files, summary
     )
@@ -96,7 +96,10 @@ def _map(results: Results, everyone: pd.DataFrame) -> Block:
         **{axis: _stepped(points[axis]) for axis in "xy"},
         "variables": [_coded(*variable) for variable in variables],
     }
-    name, caption = "map", "Similar samples lie close together, on the two main axes of variation."
+    name, caption = (
+        "map",
+        "The two main axes of variation. Groups that overlap here may be apart on others.",
+    )
     draw = partial(sample_map, points)
     for title, values, groups in variables[:1]:
         if groups and (results.clusterings or title == results.label):
