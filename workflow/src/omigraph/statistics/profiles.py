@@ -44,7 +44,9 @@ def profiles(clusters: pd.Series, tables: Mapping[str, pd.DataFrame]) -> pd.Data
     drawn = (altered["view"].astype(str) + ": " + altered["feature"].astype(str)).isin(
         tables["oncoprint"].columns
     )
-    table["copy_number"] = _listed(altered[copies & drawn], words, LISTED)
+    table["copy_number"] = _listed(altered[copies & drawn], words, LISTED).combine_first(
+        _listed(altered[copies], words, 1)
+    )
     table["clinical"], table["markers"] = (
         _clinical(tables["enrichment"], tables["tests"]),
         _markers(tables),

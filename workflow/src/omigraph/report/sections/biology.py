@@ -17,6 +17,7 @@ from omigraph.report.sections.described import Described
 from omigraph.report.words import counted, decimal, gene_set, joined, number, percent, share
 
 SHOWN_REGIONS = LEAST_ROWS = 10
+SHOWN_COPIES = 3
 FEW_GENES = 0.2
 
 
@@ -58,9 +59,8 @@ def mutations(own: Described) -> Section | None:
     if not own.folder.has("mutations"):
         return None
     found = own.table("mutations").sort_values("p", kind="stable")
-    # Neighbouring genes are gained or lost together, and the oncoprint has one of each run.
-    drawn = (found["view"] + ": " + found["feature"]).isin(own.folder.table("oncoprint").columns)
-    found = found[drawn | ~found["alteration"].isin(["gain", "loss"])]
+    place = found.groupby(["view", "alteration", "cluster"]).cumcount()
+    found = found[(place < SHOWN_COPIES) | ~found["alteration"].isin(["gain", "loss"])]
     found = found.assign(
         event=found["feature"] + " " + found["alteration"].replace({"mutated": "mutation"}),
         side=np.where(found["share"] > found["share_rest"], "commoner", "rarer"),
@@ -79,7 +79,7 @@ def mutations(own: Described) -> Section | None:
             "In the rest": shown("share_rest", percent),
             "Odds ratio": shown("odds_ratio", number),
         },
-        "Genes that are gained or lost together are listed once. The file has every gene.",
+        "Neighbouring genes are gained or lost together, so only the first few are listed.",
     )
     burden = own.listing(
         "Altered genes per sample",
