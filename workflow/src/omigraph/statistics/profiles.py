@@ -98,10 +98,10 @@ def _markers(tables: Mapping[str, pd.DataFrame]) -> pd.Series:
     rows = tables["markers"]
     rows = rows[(rows["rank"] <= SEARCHED) & (rows["fdr"] < ALPHA)]
     rows = rows[~rows["view"].isin(tables["mutations"]["view"])]
-    turn = rows.groupby(["cluster", "view", rows["effect"] > 0]).cumcount()
+    turn = rows.groupby(["cluster", "view", "direction"]).cumcount()
     rows = rows.assign(turn=turn).sort_values(["turn", "p"]).groupby("cluster").head(MARKERS)
     name = list(
         map(feature_label, *(rows[key].fillna("") for key in ("feature", "symbol", "region")))
     )
-    side = (rows["effect"] > 0).map({True: "high", False: "low"})
+    side = rows["direction"].map({"up": "high", "down": "low"})
     return _listed(rows.assign(name=name, side=side), "{name} {side} ({view})", MARKERS)

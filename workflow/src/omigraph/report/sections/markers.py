@@ -26,12 +26,14 @@ def marker_blocks(own: Described) -> list[Block]:
             "View": "view",
             "Feature": "feature",
             "Gene or region": lambda row: row["region"] or row["symbol"],
+            "Mostly": lambda row: "higher" if row["direction"] == "up" else "lower",
             "Mean in it": shown("mean_in", number),
             "In the rest": shown("mean_rest", number),
             "Unit": lambda row: None if row["unit"] == "as given" else row["unit"],
             "Effect": shown("effect", lambda value: decimal(value, 1)),
         },
-        "The effect is the difference from all other samples, in standard deviations.",
+        "The effect is the difference from all other samples, in standard deviations. A few "
+        "extreme values can set it against what most samples show.",
         "fdr",
     )
     caption = f"The features that are highest in each {own.noun}. Each column is a sample."
