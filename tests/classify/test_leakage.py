@@ -197,5 +197,5 @@ def test_awkward_covariates_give_a_verdict_and_a_signature_that_applies(seed):
     data = leakage.dataset(views, y, **chosen)
     tables = cross_validate(data, "y", folds=3, repeats=1)
     assert tables["verdict"].notna().all(axis=None)
-    calls = Signature(tables["signature"]).predict(data, min_overlap=0)["predicted"]
+    calls = Signature(tables["signature"]).predict(data, min_overlap=0)
     assert (calls.to_numpy() == data.samples["y"].to_numpy()).mean() > 0.7

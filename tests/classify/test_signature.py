@@ -59,7 +59,7 @@ def test_it_is_short_and_made_of_the_planted_features(plain):
     assert 5 <= len(features) <= 25 and features[:8].str[1:].astype(int).max() < 6
     assert curve.loc["signature", "features"] == len(features)
     fresh = three_classes(1000, seed=1)
-    right = chosen.predict(fresh)["predicted"].to_numpy() == fresh.samples["y"].to_numpy()
+    right = chosen.predict_table(fresh)["predicted"].to_numpy() == fresh.samples["y"].to_numpy()
     assert curve.loc["signature", "low"] < right.mean() < curve.loc["signature", "high"]
     assert curve["balanced_accuracy"].iloc[0] < 0.7 < 0.9 < right.mean()
 
@@ -99,7 +99,7 @@ def test_the_labels_of_a_fixed_test_set_reach_nothing():
 def test_probabilities_are_calibrated_under_the_observed_prior():
     chosen, _ = found(three_classes(500, 0.7, (6, 3, 1)), priors="observed")
     fresh = three_classes(2000, 0.7, (6, 3, 1), seed=1)
-    calls = chosen.predict(fresh)
+    calls = chosen.predict_table(fresh)
     right = calls["predicted"].to_numpy() == fresh.samples["y"].to_numpy()
     assert calls["confidence"].mean() == pytest.approx(right.mean(), abs=0.04)
     assert calls.filter(like="probability").mean().tolist() == pytest.approx(
@@ -114,7 +114,7 @@ def test_the_manuals_python_gives_its_calls(plain, tmp_path, monkeypatch):
     samples = {name: frame.mask(frame > 9) for name, frame in data.views.items()}
     names = {"samples": samples}
     exec(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], names)
-    expected = Signature.load("signature.tsv").predict(samples)
+    expected = Signature.load("signature.tsv").predict_table(samples)
     assert names["calls"].tolist() == expected["predicted"].tolist()
     assert names["probabilities"] == pytest.approx(
         expected.filter(like="probability").to_numpy(), abs=1e-5
@@ -131,7 +131,7 @@ def test_the_manuals_r_gives_its_calls(plain, tmp_path):
     (formula,) = re.findall(r"```r\n(.*?)```", MANUAL, re.DOTALL)
     script = f'x <- as.matrix(read.table("x"))\n{formula}cat(calls)'
     printed = subprocess.check_output(["Rscript", "-"], input=script, cwd=tmp_path, text=True)
-    assert printed.split() == chosen.predict(data)["predicted"].tolist()
+    assert printed.split() == chosen.predict_table(data)["predicted"].tolist()
 
 
 @pytest.mark.parametrize("transform", ["none", "log1p", "logit", "log_cpm", "clr", "rank_normal"])
@@ -147,8 +147,13 @@ def test_the_table_transforms_and_adjusts_as_training_did(transform, tmp_path):
     scores = (
         view.values[:, view.features.searchsorted(rows["feature"])] @ weights[:-1] + weights[-1]
     )
-    chances = chosen.predict(Dataset(data.views, data.samples))["probability control"]
+    chances = chosen.predict_table(Dataset(data.views, data.samples))["probability control"]
     assert chances.to_numpy() == pytest.approx(1 / (1 + np.exp(scores @ [1, -1])), abs=1e-3)
+    if transform in ("log_cpm", "clr"):
+        with pytest.raises(InputError, match="totals were over 40 features"):
+            chosen.predict(
+                Dataset({"a": data.views["a"].iloc[:, :19]}, data.samples), min_overlap=0
+            )
     if transform == "none":
         z = (data.views["a"].to_numpy()[0, rows["feature"].astype(int)] - rows["centre"]) / rows[
             "scale"
@@ -161,12 +166,15 @@ def test_the_table_transforms_and_adjusts_as_training_did(transform, tmp_path):
 def test_missing_views_and_other_units_are_noted(plain):
     data, chosen, _ = plain
     views = {**data.views, "unused": data.views["a"]}
-    assert (chosen.predict(views)["note"] == "").all()
-    assert chosen.predict({**views, "a": views["a"] / 10})["unlike_training"].all()
-    lacking = chosen.predict({"a": views["a"], "b": views["b"][1:]}, min_overlap=0.9).iloc[0]
+    assert (chosen.predict_table(views)["note"] == "").all()
+    for changed in (views["a"] / 10, views["a"] * np.log(2), views["a"] + 1, views["a"] - 5):
+        doubted = chosen.predict_table({**views, "a": changed})
+        assert doubted["unlike_training"].all() and doubted["confidence"].max() < 0.9
+    assert chosen.predict(data[::-1]).equals(chosen.predict(data)[::-1])
+    lacking = chosen.predict_table({"a": views["a"], "b": views["b"][1:]}, min_overlap=0.9).iloc[0]
     assert pd.isna(lacking["predicted"]) and "lacks" in lacking["note"]
     with pytest.raises(InputError, match="Name the views as in training"):
-        chosen.predict({"rna": views["a"]})
+        chosen.predict_table({"rna": views["a"]})
 
 
 def test_subtypes_get_one_from_the_views_that_made_them(plain):
@@ -184,7 +192,7 @@ def test_format_1_gives_the_calls_that_it_gave():
     views = {
         view: pd.read_csv(STORED / f"{view}.tsv", sep="\t", index_col=0) for view in ("rna", "snp")
     }
-    calls = Signature.load(STORED / "signature.tsv").predict(Dataset(views, table))
+    calls = Signature.load(STORED / "signature.tsv").predict_table(Dataset(views, table))
     assert calls["probability case"].tolist() == pytest.approx(
         table["probability case"].tolist(), abs=1e-5
     )
@@ -195,8 +203,8 @@ def test_format_1_gives_the_calls_that_it_gave():
     [
         (lambda table: table.assign(format=2), "format 2.*Upgrade"),
         (lambda table: table[:-1], "not a whole signature"),
-        (lambda table: table[-1:], "not a whole signature"),
-        (lambda table: table.drop(columns="scale"), "not a whole signature"),
+        (lambda table: table[2:], "not a whole signature"),
+        (lambda table: table.assign(scale=0), "not a whole signature"),
         (lambda table: table.assign(**{"weight x": "1,5"}), "not a whole signature"),
     ],
 )

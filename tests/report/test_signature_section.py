@@ -4,6 +4,7 @@ from benchmarks import leakage
 
 from omigraph import InputError
 from omigraph.core.storage import read_table
+from omigraph.report.part import sections
 from report_runs import analysed, section, words, written
 
 QUICK = {"classify": {"methods": ["gssl"], "folds": 3, "repeats": 1, "analyses": []}}
@@ -39,3 +40,14 @@ def test_a_continuous_label_is_refused_before_any_fit(tmp_path):
     with pytest.raises(InputError, match=r"'age'.*looks continuous"):
         run(tmp_path, leakage.spread_by_age, False, label="age")
     assert not (tmp_path / "results/d/work/prepared").exists()
+
+
+@pytest.mark.parametrize("same", [True, False])
+def test_training_patients_are_no_second_cohort_but_namesakes_are(tmp_path, same):
+    data = leakage.site_scale(np.random.default_rng(0 if same else 1), False)
+    new = written(tmp_path, {"a": data[:60].views["a"].add_prefix("f")}, data.samples[:60], "new")
+    first = lambda rng, signal: leakage.site_scale(rng, signal)[:80]  # noqa: E731
+    results, _ = run(tmp_path, first, False, new_samples=new)
+    assert results.top.has("new_samples/classify/scores") != same
+    said = " ".join(words(own) for own in sections(results))
+    assert ("are training samples, and so no independent test" in said) == same

@@ -191,6 +191,11 @@ class Manuscript:
                 "Risk scores were learned from survival under cross-validation, and tested by "
                 f"repeating every fit on {risk['permutations']:,.0f} permutations of the outcomes."
             )
+        if any(f.has("signature") for f in (*self._results.clusterings, top / "classify/gssl")):
+            yield (
+                "Signatures were shrunken linear discriminants on features chosen by recursive "
+                "elimination, with the features and their number chosen within each training set."
+            )
         if top.has("predictions"):
             yield "The samples were assigned by a saved model."
         if self._results.assigned or top.has("new_samples/classify/predictions"):

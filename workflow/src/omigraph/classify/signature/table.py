@@ -21,9 +21,14 @@ from omigraph.preprocessing.prepared import Prepared, Recipe
 
 FORMAT_VERSION = 1
 INTERCEPT = "(intercept)"
-COLUMNS = ["view", "feature", "transform", "offset", "centre", "scale", "kind", "format"]
+COLUMNS = ["view", "feature", "transform", "offset", "centre", "scale", "kind", "format", "size"]
+# For each view: the features behind its totals, and the middle 90% of a sample's mean z-score.
+COLUMNS += ["total_features", "usual_low", "usual_high"]
 # The root mean square of a sample's z-scores, and the median spread of a cohort's, are near 1.
 FARTHEST = 2.5
+LEAST_SHIFT = 0.25
+# The share of its log odds that a sample in other units keeps.
+DOUBTED = 0.05
 
 
 def signature_table(features: Features, model: Discriminant, classes: np.ndarray) -> pd.DataFrame:
@@ -41,7 +46,9 @@ def signature_table(features: Features, model: Discriminant, classes: np.ndarray
     weights = pd.DataFrame(model.weights[:, known], columns=names)
     table = table.join(weights).iloc[np.argsort(-np.sum(model.weights**2, axis=1), stable=True)]
     last = pd.DataFrame([[INTERCEPT, *model.intercepts[known]]], columns=["feature", *names])
-    table = pd.concat([table, last], ignore_index=True).assign(format=FORMAT_VERSION)
+    table = pd.concat([table, last], ignore_index=True).assign(
+        format=FORMAT_VERSION, size=len(table)
+    )
     first = [*COLUMNS[:2], *names, *COLUMNS[2:]]
     return table[[*first, *table.columns.drop(first)]]
 
@@ -50,7 +57,11 @@ def _rows(view: Prepared, columns: np.ndarray) -> pd.DataFrame:
     """What brings these features to their z-scores. Ancestry cannot be told from so few."""
     assert view.recipe is not None
     recipe = view.recipe.of(columns)
+    low, high = np.quantile(view.values[:, columns].mean(axis=1), [0.05, 0.95]).round(2)
     rows: dict[str, Any] = {
+        "total_features": 0 if recipe.basis is None else len(recipe.basis),
+        "usual_low": low,
+        "usual_high": high,
         "view": view.name,
         "feature": view.features[columns],
         "kind": view.kind,
@@ -85,7 +96,7 @@ class Signature:
     >>> from omigraph.simulate import cohort
     >>> simulated = cohort()
     >>> tables = cross_validate(simulated.views, simulated.samples["label"], folds=3, repeats=1)
-    >>> calls = Signature(tables["signature"]).predict(simulated.views)["predicted"]
+    >>> calls = Signature(tables["signature"]).predict(simulated.views)
     >>> len(calls) == len(simulated.samples)
     True
     """
@@ -113,15 +124,19 @@ class Signature:
     def load(cls, path: str | Path) -> Self:
         """Open a signature.tsv that this or an earlier release wrote."""
         try:
-            signature = cls(read_table(path, [key for key in IDENTITY if key != "position"]))
-            table, weights = signature.table, signature.table.filter(regex=f"^{WEIGHT}")
+            table = read_table(path, [key for key in IDENTITY if key != "position"])
+            signature = cls(table := table.dropna(how="all"))
+            weights, rows = table.filter(regex=f"^{WEIGHT}"), signature._features
             if (version := table["format"].max()) > FORMAT_VERSION:
                 raise InputError(
                     f"{path} is a signature in format {version}, and this release reads up to "
                     f"format {FORMAT_VERSION}. Upgrade omigraph."
                 )
-            scaling = signature._features[COLUMNS].drop(columns="format")
-            whole = np.isfinite(weights.to_numpy(float)).all() and scaling.notna().all(axis=None)
+            whole = np.isfinite(weights.to_numpy(float)).all() and rows[COLUMNS].notna().all(
+                axis=None
+            )
+            whole &= (rows["size"] == len(rows)).all() and (rows["scale"] > 0).all()
+            whole &= not rows.duplicated(["view", "feature"]).any()
             whole &= table["feature"][table["view"].isna()].tolist() == [INTERCEPT]
             if whole and weights.shape[1] > 1 and signature.views:
                 return signature
@@ -132,18 +147,24 @@ class Signature:
         except (ValueError, KeyError, TypeError):
             pass
         raise InputError(
-            f"{path} is not a whole signature. Give a signature.tsv from the workflow's results, "
-            f"with all of its columns and its {INTERCEPT} row."
+            f"{path} is not a whole signature. Give a signature.tsv as the workflow wrote it: "
+            "tab-separated UTF-8 with decimal points, and each of its rows and columns once. For "
+            "fewer features, lower `classify.signature_size`."
         )
 
-    def predict(
+    def predict(self, data: Any, **options: Any) -> pd.Series:
+        """Each sample's class, or NaN. The options are those of `predict_table`."""
+        return self.predict_table(data, **options)["predicted"]
+
+    def predict_table(
         self,
         data: Any,
+        *,
         covariates: pd.DataFrame | None = None,
         rescale: bool = False,
         min_overlap: float = MIN_OVERLAP,
     ) -> pd.DataFrame:
-        """A row for each sample of a Dataset, sorted by id, as in the workflow's predictions.tsv.
+        """Classes, probabilities and flags by sample, as in the workflow's predictions.tsv.
 
         A feature that a sample lacks counts as average. With under `min_overlap` of them, it gets
         no call. `covariates` and `rescale` are as for a saved model. Other views are not read.
@@ -161,18 +182,20 @@ class Signature:
         measured, unlike = np.zeros(len(samples)), np.zeros(len(samples), bool)
         for view in prepare_like(data, views, covariates, rescale, min_overlap):
             at = samples.searchsorted(view.samples)
-            _require_ranks(view, data)
+            own = rows[rows["view"] == view.name].iloc[0]
+            _require_context(view, data, 0 if rescale else own["total_features"])
             scores[np.ix_(at, rows["view"] == view.name)] = view.values
             measured[at] += (1 - view.imputed) * len(view.features) / len(rows)
-            unlike[at] |= _unlike(view)
+            unlike[at] |= _unlike(view, own["usual_low"], own["usual_high"]) & (not rescale)
         weights = self.table[[WEIGHT + name for name in self.classes]].astype(float)
         intercepts = weights[self.table["view"].isna()].to_numpy()
-        chances = softmax(scores @ weights.loc[rows.index].to_numpy() + intercepts, axis=1)
+        scores = scores @ weights.loc[rows.index].to_numpy() + intercepts
+        chances = softmax(scores * np.where(unlike, DOUBTED, 1)[:, None], axis=1)
         called = (measured > 0) & (measured >= min_overlap - 1e-9)
         notes = {
             "lacks too many of the signature's features": ~called,
-            "unlike the training samples: check the units": unlike,
-            "some features are missing, and count as average": measured < 0.9,
+            "seems to have other units than the training samples": unlike,
+            "some features are missing, and count as average": measured < 1 - 1e-9,
         }
         table = pd.DataFrame(
             {
@@ -186,7 +209,7 @@ class Signature:
             }
         )
         table.loc[~called, ["predicted", "confidence", *table.columns[6:]]] = np.nan
-        return table
+        return table.set_index("sample").loc[data.ids].set_axis(data.samples.index)
 
 
 def _view(name: str, rows: pd.DataFrame) -> Prepared:
@@ -225,7 +248,8 @@ def _view(name: str, rows: pd.DataFrame) -> Prepared:
     return Prepared(name, first["kind"], np.array(["mean"]), features, mean, recipe)
 
 
-def _require_ranks(view: Prepared, data: Dataset) -> None:
+def _require_context(view: Prepared, data: Dataset, total_features: float) -> None:
+    """Refuse a transform that needs more samples, or more features, than there are."""
     assert view.recipe is not None
     transform = data.options[view.name].get("transform") or view.recipe.transform
     if transform == "rank_normal" and len(view.samples) < MIN_RESCALED:
@@ -233,12 +257,26 @@ def _require_ranks(view: Prepared, data: Dataset) -> None:
             f"View {view.name!r} takes `rank_normal`. A signature holds no samples to rank among, "
             f"so it needs {MIN_RESCALED} or more new ones. For fewer, use the model.npz."
         )
+    (width,) = (len(own.features) for own in data.matrices if own.name == view.name)
+    if transform in ("log_cpm", "clr") and width < MIN_OVERLAP * total_features:
+        raise InputError(
+            f"View {view.name!r} takes `{transform}`, whose totals were over {total_features:,.0f} "
+            f"features in training, and has {width:,}. Give all of them, or set `rescale`."
+        )
 
 
-def _unlike(view: Prepared) -> np.ndarray:
-    """A mask of the samples whose z-scores are not on the training samples' scale."""
+def _unlike(view: Prepared, low: float, high: float) -> np.ndarray:
+    """A mask of the samples whose z-scores are not on the training samples' scale.
+
+    Other units move a sample's mean z-score. One sample must lie far outside its usual range, from
+    `low` to `high`; a cohort's median need only lie outside.
+    """
     if view.kind != "continuous":
         return np.zeros(len(view.samples), bool)
-    spread = np.median(view.values.std(axis=0)) if len(view.samples) >= MIN_RESCALED else 1
+    means = view.values.mean(axis=1)
     far = np.mean(view.values**2, axis=1) > FARTHEST**2 * (1 + 2 / len(view.features))
-    return np.asarray(far | (not 1 / FARTHEST < spread < FARTHEST))
+    far |= np.maximum(low - means, means - high) > max(high - low, 2 * LEAST_SHIFT)
+    if len(means) >= MIN_RESCALED:
+        far |= not min(low, -LEAST_SHIFT) <= np.median(means) <= max(high, LEAST_SHIFT)
+        far |= not 1 / FARTHEST < np.median(view.values.std(axis=0)) < FARTHEST
+    return np.asarray(far)

@@ -1,14 +1,19 @@
 """A model's calls in a second cohort, against labels that no fit has seen."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 import pandas as pd
 
 from omigraph.classify.settings import Priors
 from omigraph.classify.validation.scoring import external_tables
 from omigraph.core.errors import InputError, listing
+from omigraph.graphs.distances import nearest_rows
+from omigraph.preprocessing.prepared import Prepared, all_samples
 from omigraph.reading.variables import level_key
 
+SEEN = "is also a training sample"
 # The leading columns of each table, for a cohort that has no labels.
 UNSCORED = {
     "scores": ["metric", "value", "low", "high", "chance"],
@@ -43,6 +48,10 @@ def external_validation(
             f"and the model's classes are {listing(classes)}. Name them alike, or name another "
             "column as `new_samples.label`."
         )
+    if len(unknown := called[~called.isin(classes)].unique()):
+        warnings.warn(
+            f"The model has no class {listing(unknown)}, so those count as errors.", stacklevel=2
+        )
     groups = None if groups is None else groups.rename(index=str)
     tables = external_tables(
         labels.rename(index=str), predictions.rename(index=str), groups, priors
@@ -50,3 +59,20 @@ def external_validation(
     by_group = tables["group_scores"]
     by_group["unseen"] = ~by_group["group"].isin(list(training_groups))
     return tables
+
+
+def seen_before(training: Sequence[Prepared], new: Sequence[Prepared]) -> list[str]:
+    """The ids that both cohorts have, if they are the same patients.
+
+    Two cohorts may merely be numbered alike. So in some view, the nearest training sample must be
+    its namesake for a third of them, which holds across platforms too.
+    """
+    known = {view.name: view for view in training}
+    for view in new:
+        old = known[view.name]
+        own = view.only(old.samples)
+        if len(own.samples):
+            nearest = nearest_rows(own.values, old.values, 1)[0][:, 0]
+            if np.mean(old.samples[nearest] == own.samples) > 1 / 3:
+                return np.intersect1d(all_samples(training), all_samples(new)).tolist()
+    return []

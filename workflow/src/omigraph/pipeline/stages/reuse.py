@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import Any
 from zipfile import is_zipfile
 
+import numpy as np
 import pandas as pd
 
 from omigraph.classify.model import Model
 from omigraph.classify.signature.table import Signature
-from omigraph.classify.validation.external import UNSCORED, external_validation
+from omigraph.classify.validation.external import SEEN, UNSCORED, external_validation, seen_before
 from omigraph.core.errors import InputError, listing
 from omigraph.core.storage import read_table
 from omigraph.data.dataset import Dataset
@@ -36,10 +37,10 @@ def predict(
     **options: Any,
 ) -> Tables:
     data = _cohort(raw, alignment, load_sheet(sheet), transforms)
-    saved = (
-        Model.load(model) if is_zipfile(model) or model.endswith(".npz") else Signature.load(model)
-    )
-    return {"predictions": _noted(saved.predict(data, **options))}
+    if is_zipfile(model) or model.endswith(".npz"):
+        return {"predictions": _noted(Model.load(model).predict(data, **options))}
+    calls = Signature.load(model).predict_table(data, **options)
+    return {"predictions": _noted(calls.sort_index().reset_index(names="sample"))}
 
 
 def save_subtypes(views: list[str], clusters: str, seed: int, outputs: Paths) -> None:
@@ -96,7 +97,11 @@ def classify_new(
     **options: Any,
 ) -> Tables:
     trained, table = Model.load(model), load_sheet(sheet)
-    calls = _noted(trained.predict(_cohort(raw, alignment, table, transforms), **options))
+    data, known = _cohort(raw, alignment, table, transforms), [v.examples for v in trained.views]
+    new = prepare_like(data, known, **options)
+    calls = trained.predict_prepared({view.name: view for view in new}, np.sort(data.ids))
+    repeated = seen_before(known, new)
+    calls, table = _noted(_marked(calls, repeated)), table.drop(repeated)
     tables = {name: pd.DataFrame(columns=own) for name, own in UNSCORED.items()}
     if label in table and table[label].notna().any():
         seen = load_sheet(training_sheet).get(training_group, ())
@@ -129,7 +134,10 @@ def assign(
     new = prepare_like(data, training, **options)
     labels, groups = found.set_index("sample")["cluster"], data.sheet.get(group)
     assigned, evidence = assessed(model, training, labels, new, groups, seed)
-    return {"clusters": _noted(assigned), "reproducibility": evidence}
+    return {
+        "clusters": _noted(_marked(assigned, seen_before(training, new))),
+        "reproducibility": evidence,
+    }
 
 
 def _subtype_model(views: Sequence[Prepared], clusters: pd.DataFrame, seed: int) -> Model:
@@ -151,6 +159,11 @@ def _cohort(
 ) -> Dataset:
     views = [load_view(path, alignment) for path in raw.values()]
     return Dataset(views, sheet, {view: {"transform": transforms[view]} for view in raw})
+
+
+def _marked(table: pd.DataFrame, repeated: Sequence[str]) -> pd.DataFrame:
+    notes = (table["note"] + f"; {SEEN}").str.removeprefix("; ")
+    return table.assign(note=notes.where(table["sample"].isin(repeated), table["note"]))
 
 
 def _noted(table: pd.DataFrame) -> pd.DataFrame:

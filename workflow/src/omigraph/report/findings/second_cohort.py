@@ -51,6 +51,14 @@ def doubts(folder: Folder, table: str) -> Iterator[Finding]:
     calls = folder.table(table)
     if not len(calls):
         return
+    if seen := int(calls["note"].fillna("").str.contains("also a training sample").sum()):
+        yield Finding(
+            "warning",
+            f"{share(seen, len(calls))} new samples are training samples, and so no independent "
+            "test.",
+            caveats=["They are left out of a classifier's score, but not of the subtypes' tests."],
+            brief=("Not independent", f"{seen:,} were in training"),
+        )
     if other := int(calls["note"].fillna("").str.contains("other units").sum()):
         yield Finding(
             "warning",
@@ -109,7 +117,7 @@ def external_accuracy(results: Results, folder: Folder, keys: dict) -> Iterator[
             f"{percent(max(sites))}."
         )
     if unknown := [row["class"] for row in classes if row["class"] not in results.classes.colours]:
-        finding.caveats.append(f"The model has no class {joined(unknown)}: those count as errors.")
+        finding.lead += f" The model has no class {joined(unknown)}: those count as errors."
     if (scores["calibration_error"]["value"] or 0) > MISCALIBRATED:
         finding.caveats.append("In this cohort, the stated confidence was a poor guide.")
     yield finding
@@ -130,7 +138,7 @@ def reproduction(folder: Folder, groups: Groups) -> Finding:
         brief=(lead, in_part),
     )
     wording = {
-        YES: "found again, as a group of its own with the same markers",
+        YES: "found again, with the same markers",
         PARTLY: "the markers go together again, but less distinctly than in the first cohort",
         NO: "not found again, though some samples may be assigned to it",
         TOO_FEW: "too few samples to judge",
