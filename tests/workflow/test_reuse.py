@@ -8,6 +8,7 @@ from omigraph import GSSL, transfer_subtypes
 from omigraph.core.storage import read_table
 from omigraph.pipeline.demo import write_cohort
 from omigraph.simulate import cohort
+from projects import run_here, small_project
 
 
 def test_new_samples_get_the_estimators_classes_and_the_planted_subtypes(workflow):
@@ -54,3 +55,18 @@ def test_new_samples_get_the_estimators_classes_and_the_planted_subtypes(workflo
     assert assigned["cluster"].equals(subtypes["cluster"])
     written = read_table(results / "new_samples/subtype/fhclust/reproducibility.tsv")
     assert list(written["p"]) == pytest.approx(list(evidence["p"]))
+
+
+def test_training_samples_are_no_second_cohort(tmp_path):
+    config = small_project(tmp_path) | {"subtype": {"resamples": 0}}
+    config["classify"] |= {"repeats": 1, "analyses": [], "signature_size": 0}
+    dataset = config["datasets"]["mine"]
+    dataset["new_samples"] = {key: dataset[key] for key in ("views", "samples")}
+    run_here(tmp_path, config)
+    new = tmp_path / "results/mine/new_samples"
+    assert len(read_table(new / "classify/predictions.tsv")) == 90
+    assert read_table(new / "classify/scores.tsv").empty
+    verdicts = read_table(new / "subtype/fhclust/reproducibility.tsv")["verdict"]
+    assert set(verdicts) == {"too few samples"}
+    said = (tmp_path / "results/summary/headlines.txt").read_text()
+    assert "new samples are training samples" in said

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from omigraph.classify.model import Model
+from omigraph.classify.validation.external import seen_before
 from omigraph.core.parallel import thread_map, threads
 from omigraph.core.randomness import generator, subsample
 from omigraph.data.dataset import Dataset
@@ -29,6 +30,10 @@ MIN_COSINE = 10  # With fewer features, directions alone say too little.
 # What a subtype needs to reproduce. With only the first three, it does so in part.
 MIN_SAMPLES, MAX_P, MIN_AGREEMENT = 5, 0.05, 0.8
 MIN_CORRELATION, MIN_IN_GROUP = 0.5, 0.7
+MEASURES = (
+    "share", "share_training", "in_group_proportion", "expected", "p", "centroid_correlation",
+    "marker_agreement",
+)  # fmt: skip
 YES, PARTLY, NO, TOO_FEW = (
     "reproduces",
     "partly reproduces",
@@ -75,10 +80,15 @@ def assessed(
     groups: pd.Series | None,
     seed: int,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The model's subtypes for the `new` views, and their `reproducibility`."""
+    """The model's subtypes for the `new` views, and their `reproducibility`.
+
+    Samples that are in the training cohort too are assigned, but are no evidence.
+    """
     table = model.predict_prepared({view.name: view for view in new}, all_samples(new))
     table = table.rename(columns={"predicted": "cluster"}).infer_objects()
-    assigned = table.set_index("sample")["cluster"]
+    assigned = table.set_index("sample")["cluster"].drop(
+        seen_before(training, new), errors="ignore"
+    )
     return table, reproducibility(training, clusters, new, assigned, groups, seed)
 
 
@@ -98,6 +108,9 @@ def reproducibility(
     """
     clusters, rng = clusters.dropna().infer_objects(), generator(seed, "reproducibility")
     names = np.sort(clusters.unique())
+    if assigned.empty:
+        nothing = dict.fromkeys(MEASURES, np.nan)
+        return pd.DataFrame({"cluster": names, "samples": 0, **nothing, "verdict": TOO_FEW})
     samples = assigned.index[subsample(len(assigned), MAX_SAMPLES, seed)]
     centroids, points, parts = _side_by_side(training, clusters, names, new, samples)
     members = assigned[samples].to_numpy() == names[:, None]
@@ -142,7 +155,9 @@ def _verdicts(table: pd.DataFrame) -> np.ndarray:
     present = (table["p"] < MAX_P) & (table["marker_agreement"] >= MIN_AGREEMENT)
     alike = table["centroid_correlation"] >= MIN_CORRELATION
     whole = present & alike & (table["in_group_proportion"] >= MIN_IN_GROUP)
-    return np.select([table["samples"] < MIN_SAMPLES, whole, present], [TOO_FEW, YES, PARTLY], NO)
+    # A subtype that holds nearly the whole cohort has nothing to stand apart from.
+    few = np.minimum(table["samples"], table["samples"].sum() - table["samples"]) < MIN_SAMPLES
+    return np.select([few, whole, present], [TOO_FEW, YES, PARTLY], NO)
 
 
 def _side_by_side(

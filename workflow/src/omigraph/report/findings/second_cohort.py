@@ -10,6 +10,7 @@ from omigraph.report.words import counted, joined, percent, share
 from omigraph.statistics.reproducibility import NO, PARTLY, TOO_FEW, YES
 
 NOTED_IMPUTATION = 0.05
+SITE_SAMPLES = 10  # A smaller group is more likely one patient than a site.
 _NOT_TESTED = {
     "label": "the calls could not be scored",
     "survival": "survival was not tested there",
@@ -56,7 +57,7 @@ def doubts(folder: Folder, table: str) -> Iterator[Finding]:
             "warning",
             f"{share(seen, len(calls))} new samples are training samples, and so no independent "
             "test.",
-            caveats=["They are left out of a classifier's score, but not of the subtypes' tests."],
+            caveats=["They count in neither the accuracy nor the subtypes' reproduction."],
             brief=("Not independent", f"{seen:,} were in training"),
         )
     if other := int(calls["note"].fillna("").str.contains("other units").sum()):
@@ -110,7 +111,8 @@ def external_accuracy(results: Results, folder: Folder, keys: dict) -> Iterator[
             f"In the second cohort, the calls were not shown to match {keys['label']} better than "
             f"chance (balanced accuracy {value}, {interval}; chance {percent(score['chance'])})."
         )
-    if len(sites := [r["accuracy"] for r in folder.rows("group_scores", unseen=True)]) > 1:
+    unseen = folder.rows("group_scores", unseen=True)
+    if len(sites := [row["accuracy"] for row in unseen if row["samples"] >= SITE_SAMPLES]) > 1:
         finding.details.append(
             f"In the {len(sites)} groups by {keys['group']} that training never saw and that are "
             f"large enough to score, the accuracy runs from {percent(min(sites))} to "
@@ -141,7 +143,7 @@ def reproduction(folder: Folder, groups: Groups) -> Finding:
         YES: "found again, with the same markers",
         PARTLY: "the markers go together again, but less distinctly than in the first cohort",
         NO: "not found again, though some samples may be assigned to it",
-        TOO_FEW: "too few samples to judge",
+        TOO_FEW: "too few samples in it, or outside it, to judge",
     }
     finding.details += [
         f"{groups.listed(clusters)}: {wording[verdict]}."

@@ -34,7 +34,7 @@ def survival(folder: Folder, groups: Groups, outcome: str = "Survival") -> Itera
     if test["events"] < FEW_EVENTS:
         finding.caveats.append("With so few events, the comparison is imprecise.")
     elif not differs:
-        finding.caveats.append("That does not show that the outcomes are the same.")
+        finding.caveats.append("A test that finds no difference does not show equal outcomes.")
     if test["p_asymptotic"] < ALPHA and not differs:
         finding.caveats.append(
             f"The textbook log-rank formula gives {p_phrase(test['p_asymptotic'])}, but it "

@@ -132,7 +132,7 @@ def _merged(judged: list[Finding], called: list[Finding], subject: str) -> list[
 
 
 def _beside(key: str, other: str) -> Column:
-    return lambda row: f"{percent(row[key])} ({percent(row[other])})"
+    return lambda row: f"{percent(row[key])} ({percent(row[other])})" if row["samples"] else None
 
 
 def _overlap(qc: Folder) -> Block:
