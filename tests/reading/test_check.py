@@ -45,3 +45,18 @@ def test_brain_volumes_are_not_taken_for_counts(tmp_path):
         read(tmp_path / "aseg.tsv")
     assert advice(error.value) == {"transform": "log1p"}
     assert read({"path": tmp_path / "aseg.tsv", "transform": "log1p"}).frame().shape == (8, 60)
+
+
+def test_a_view_in_which_nothing_varies_is_refused(tmp_path):
+    with pytest.raises(InputError, match="none of its features varies"):
+        read(saved(matrix() * 0 + 1.5, tmp_path / "v.tsv"))
+
+
+@pytest.mark.parametrize(
+    ("code", "scale", "noted"), [(-999, 1, True), (99, 1, True), (99, 40, False)]
+)
+def test_a_code_far_from_the_values_is_pointed_out(tmp_path, code, scale, noted):
+    frame = matrix(8, 40).clip(-2, 2) * scale
+    frame.iloc[3, 5] = code
+    note = read(saved(frame, tmp_path / "v.tsv")).qc.at["v", "note"]
+    assert (f"`missing: [{code}]`" in note) == noted

@@ -75,3 +75,18 @@ def test_real_cohorts(real, name, transforms, label):
     dataset = drafted(real / "data/tcga" / name)[name]
     assert [view["transform"] for view in dataset["views"].values()] == transforms
     assert (dataset["label"], dataset["survival"]) == (label, {"time": "time", "event": "event"})
+
+
+def test_a_small_table_of_numbers_and_files_of_sites(tmp_path):
+    values = matrix(12, 40).abs()
+    (tmp_path / "f").mkdir()
+    for sample, row in values.iterrows():
+        sites = "".join(f"chr1\t{n}\t{n + 1}\t{value}\n" for n, value in enumerate(row))
+        text(tmp_path / "f" / f"{sample}.tsv", "chrom\tstart\tend\tbeta\n" + sites)
+    table = pd.DataFrame({"t": range(100, 112), "alive": [0, 1] * 6}, values.index)
+    table.to_csv(tmp_path / "s.csv", index_label="id")
+    (dataset,) = drafted(tmp_path).values()
+    assert (list(dataset["views"]), dataset["samples"]) == (["f"], str(tmp_path / "s.csv"))
+    assert read(**dataset).frame("f").loc["s3", "chr1:7"] == values.loc["s3", "g7"]
+    with pytest.raises(InputError, match="one sample's file"):
+        read(tmp_path / "f/s0.tsv")

@@ -164,3 +164,36 @@ def test_samples_whose_names_hold_a_word_for_a_quantity(tmp_path, ids):
 def test_a_first_row_of_library_sizes_is_no_feature(tmp_path):
     frame = pd.concat([CLEAN.sum(axis=1).rename("Library size"), CLEAN], axis=1)
     pd.testing.assert_frame_equal(read(saved(frame, tmp_path / "v.tsv")).frame(), CLEAN)
+
+
+def test_a_feature_named_like_a_covariate_is_told_by_its_values(tmp_path):
+    frame = CLEAN.rename(columns={"g0": "TIME"})
+    pd.testing.assert_frame_equal(read(saved(frame, tmp_path / "v.tsv")).frame(), frame)
+    for times in ([6, 12] * 4, frame["TIME"] * 100):
+        with pytest.raises(InputError, match="'TIME' seem to describe the samples"):
+            read(saved(frame.assign(TIME=times), tmp_path / "v.tsv"))
+
+
+def test_a_deep_sample_is_kept_but_not_other_large_values(tmp_path):
+    rng = np.random.default_rng(0)
+    ids = ["Blood", "Brain", "Fat", "Heart", "Kidney", "Liver", "Lung", "Muscle"]
+    counts = (2 ** CLEAN.set_axis(ids)).round()
+    counts.loc["Muscle"] *= 60
+    view = {"path": saved(counts, tmp_path / "v.tsv"), "transform": "log_cpm"}
+    pd.testing.assert_frame_equal(read(view).frame(), counts)
+    counts.loc["Muscle"] = rng.permutation(counts.loc["Muscle"])
+    with pytest.raises(InputError, match="'Muscle' may not be samples"):
+        read(view | {"path": saved(counts, tmp_path / "v.tsv")})
+
+
+@pytest.mark.parametrize("corner", ["id", ""])
+def test_a_second_block_with_numeric_ids_is_refused(tmp_path, corner):
+    blocks = [CLEAN.set_axis(range(n, n + 8)).T.to_csv(index_label=corner) for n in (101, 109)]
+    with pytest.raises(InputError, match=r"second header \(109, ...\) below the row 'g39'"):
+        read(text(tmp_path / "v.csv", "\n".join(blocks)))
+
+
+def test_footnotes_are_no_features_but_an_unmeasured_feature_is(tmp_path):
+    frame = CLEAN.assign(g40=np.nan)
+    noted = frame.assign(**{"*log2": np.nan, "n = 8": np.nan})
+    pd.testing.assert_frame_equal(read(saved(noted, tmp_path / "v.tsv")).frame(), frame)

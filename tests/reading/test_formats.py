@@ -94,7 +94,7 @@ def test_images_as_voxels_and_as_region_means(tmp_path):
     view = {
         "path": tmp_path / "con_{sample}.nii.gz",
         "atlas": tmp_path / "atlas.nii",
-        "atlas_labels": text(tmp_path / "labels.csv", "index,name\n10,left side\n20,right\n"),
+        "atlas_labels": text(tmp_path / "labels.csv", "index,name\n10.0,left side\n20,right\n"),
     }
     groups = read(view).views["v"].groups
     assert {name: len(voxels) for name, voxels in groups.items()} == {"left side": 15, "right": 8}
@@ -213,3 +213,13 @@ def test_an_images_mask_of_zeros_is_missing_and_its_grid_is_kept(tmp_path):
     assert view.grid["regions"][view.grid["atlas"][1, 0, 0] - 1] == "region 9"
     np.testing.assert_array_equal(view.grid["affine"], grid)
     assert read(settings | {"missing": []}).frame().shape == (3, 8)
+
+
+def test_blank_and_broken_lines_of_a_vcf(tmp_path):
+    content = (
+        '##fileformat=VCFv4.2\n##FORMAT=<ID=GT,Number=1,Type=String,Description="">\n'
+        "#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT a b c\n1 5 r A G . . . GT 0/0 0/1 1/1\n"
+    ).replace(" ", "\t")
+    assert read(text(tmp_path / "g.vcf", content + "\n")).frame()["r_A"].tolist() == [2, 1, 0]
+    with pytest.raises(InputError, match="record 2, which starts with 'total'"):
+        read(text(tmp_path / "g.vcf", content + "total\t-\n"))

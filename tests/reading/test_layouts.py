@@ -233,3 +233,10 @@ def test_a_matrix_under_numbered_columns_and_a_time_series(tmp_path):
     np.testing.assert_allclose(read(tmp_path / "{sample}.csv").frame()["0 - 1"], expected)
     with pytest.raises(InputError, match="not a time series"):
         read({"path": tmp_path / "{sample}.txt", "value_column": 2})
+
+
+def test_files_per_sample_without_names_are_not_matched_by_position(tmp_path):
+    for n in range(3):
+        text(tmp_path / f"s{n}.tsv", f"gene_id\tkind\tcount\n\t\t{n}\n\ta\t7\n\ta\t9\n")
+    with pytest.raises(InputError, match="no column of feature names"):
+        read({"path": tmp_path / "{sample}.tsv", "value_column": "count"})

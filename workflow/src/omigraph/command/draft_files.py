@@ -15,15 +15,18 @@ from omigraph.reading.formats import COMPRESSED, FORMATS, format_of, sample_file
 from omigraph.reading.ids import Naming
 from omigraph.reading.known_layouts import layout_of
 from omigraph.reading.networks import is_edge_list
+from omigraph.reading.numbers import NO_NUMBER
 from omigraph.reading.patterns import SAMPLE
 from omigraph.reading.raw import Raw
 from omigraph.reading.table_views import first_table
 from omigraph.reading.tables import read_text_table
 from omigraph.reading.views import read_view
+from omigraph.reading.words import POSITIONAL
 
 DEPTH = 3
 FEWEST_FILES = 3  # of one kind make a pattern
 MOST_SOURCES = 40
+FEW_VARIABLES = 10
 _OWN_FOLDERS = ("results", "logs", "resources", "__MACOSX", "__pycache__")
 _NO_DATA = re.compile(
     r"(\.(bim|fam|pvar|psam|hdr|tbi|csi|map|ped|cls|md5?|ya?ml|json|html|log|py|r|sh|png|svg)"
@@ -149,7 +152,9 @@ def _is_one_sample(path: str) -> bool:
         return False
     layout = layout_of(table)
     headerless = not is_text(table.header[1:] * 2) and not is_text([row[0] for row in table.head])
-    narrow = len(table.header) == 2 or (len(table.header) <= 4 and not is_text(table.header[1:]))
+    single = sum(not POSITIONAL.fullmatch(name) for name in table.header[1:]) == 1
+    single = single or len(table.header) == 2
+    narrow = single or (len(table.header) <= 4 and not is_text(table.header[1:]))
     square = table.header[1:4] == [row[0] for row in table.head[:3]]
     return headerless or narrow or square or bool(layout and "value_column" in layout.keys)
 
@@ -165,7 +170,11 @@ def _holds_variables(path: str) -> bool:
     table = first_table({"path": path})
     if layout_of(table) or is_edge_list(table, None):
         return False
-    text = sum(map(is_text, list(zip(*table.head, strict=True))[1:500]))
+    columns = list(zip(*table.head, strict=True))[1:500]
+    levels = [len({cell.lower() for cell in cells} - NO_NUMBER) for cells in columns]
+    if len(columns) <= FEW_VARIABLES and 2 in levels and max(levels) > 3:  # an event and a time
+        return True
+    text = sum(map(is_text, columns))
     named = _SAMPLES.search(Path(path).name) or _FEATURES.search(Path(path).name)
     return bool(named and (text or len(table.header) < 50)) or 4 * text >= len(table.header) - 1
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.core.errors import listing
+from omigraph.core.errors import InputError, listing
 from omigraph.core.parallel import blocks
 from omigraph.data.view import MISSING_GENOTYPE, View
 from omigraph.preprocessing.defaults import top_variance
@@ -18,6 +18,7 @@ from omigraph.reading.cohort import aligned_samples
 BLOCK_CELLS = 1_000_000
 # Counts and most measurements come close to 0. If nothing lies below this, 0 is probably a code.
 GAP_ABOVE_ZERO = 5
+CODES = (-9, -99, -999, -9999, -99999, 99, 999, 9999, 99999)
 
 
 def quality(
@@ -83,6 +84,11 @@ def _features_used(
         for columns in blocks(len(features), BLOCK_CELLS // len(samples)):
             block = _floats(view.values[samples, columns])
             count += (features[columns] & (np.fmax.reduce(block) > np.fmin.reduce(block))).sum()
+    if not count:
+        raise InputError(
+            f"{view.place}: none of its features varies between the samples. Check that the right "
+            "columns are read, or remove the view."
+        )
     tops = {
         "features_used": top_variance(settings, view.kind, off=True),
         "features_clustered": top_variance(settings, view.kind),
@@ -118,12 +124,28 @@ def _values(view: View) -> tuple[dict[str, float], list[str]]:
             f"{zeros:,} of {size:,} values are 0, and the next smallest is {least_positive:,.6g}. "
             "If 0 stands for not measured, set `missing: [0]`."
         )
+    for code in (end for end in (low, high) if end in CODES and view.kind == "continuous"):
+        notes += _code_notes(values, code)
     return {
         "missing": missing / size,
         "zeros": zeros / size,
         "minimum": low,
         "maximum": high,
     }, notes
+
+
+def _code_notes(values: np.ndarray, code: float) -> list[str]:
+    """A note if an extreme such as -999 is over twice as far out as any other value."""
+    count = 0
+    for rows in blocks(len(values), BLOCK_CELLS // values.shape[1]):
+        block = values[rows]
+        if ((block != code) & (block / code > 0.5)).any():
+            return []
+        count += (block == code).sum()
+    return [
+        f"{code:.0f} lies far from all other values, and occurs in {count:,} of {values.size:,}. "
+        f"If it stands for not measured, set `missing: [{code:.0f}]`."
+    ]
 
 
 def _floats(block: np.ndarray) -> np.ndarray:

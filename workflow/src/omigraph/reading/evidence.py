@@ -104,7 +104,7 @@ class _Judge:
             return "empty"
         if at in self.telling:
             return DESCRIBES if reference.unlike(group) else _DOUBT
-        if reference.unlike(group):
+        if reference.unlike(group, deep=not self.in_table):
             return _DOUBT
         if re.search(r"\d", self.names[at]):
             return ""

@@ -1,5 +1,6 @@
 """Brain maps in NIfTI or Analyze format, one per subject, as voxels or as region means."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -109,8 +110,11 @@ def _labels(path: str | None, codes: np.ndarray) -> dict[int, str]:
     rows = []
     for _, line in lines(path) if path else []:
         cells = split(line, next((mark for mark in "\t,;" if mark in line), " "))
-        if numbers := [int(cell) for cell in cells if cell.isdigit()]:
-            rows.append((numbers, next((c for c in cells if c and not c.isdigit()), "")))
+        cells = [re.sub(r"^(\d+)\.0+$", r"\1", cell) for cell in cells if cell]
+        numbers = [int(cell) for cell in cells if cell.isdecimal()]
+        name = next((cell for cell in cells if not cell.isdecimal()), "")
+        if numbers and name:
+            rows.append((numbers, name))
     tables = [{numbers[at]: name for numbers, name in rows} for at in (0, -1)]
     names = max(tables, key=lambda table: len(table.keys() & set(codes)))
     if path and not names.keys() & set(codes):

@@ -34,10 +34,11 @@ class Reference:
         found = self._profile(self._frame([position]))["agreement"].iloc[0]
         return bool(found > usual / 2) if usual > 0.5 else None
 
-    def unlike(self, positions: Sequence[int], gross: bool = False) -> bool:
+    def unlike(self, positions: Sequence[int], gross: bool = False, deep: bool = False) -> bool:
         """Whether all of these, or the first few, stand out.
 
         Groups of samples may differ in scale or in pattern. A `gross` difference is one in both.
+        With `deep`, larger values that keep the samples' order and proportions are only depth.
         """
         rows = self._frame(positions[:5])
         if rows.shape[1] < FEWEST_FEATURES:
@@ -60,6 +61,10 @@ class Reference:
 
         scale = apart("mean", np.exp(typical["spread"]) * (1 + 4 * noise))
         scale |= apart("spread", np.log(2.5) + 2 * noise)
+        if deep and typical["agreement"] > 0.5:
+            more = found - typical
+            even = (more["spread"] - more["size"]).abs() < np.log(1.5)
+            scale &= ~(even & (more["size"] > 0) & (more["agreement"] > -0.1))
         pattern = apart("agreement", 0.4 + 1.5 * noise * (not gross))
         if gross:
             return bool((odd | (scale & pattern)).all())

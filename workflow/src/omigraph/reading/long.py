@@ -15,7 +15,7 @@ from omigraph.reading.patterns import config_line
 from omigraph.reading.raw import Raw, require_size
 from omigraph.reading.records import Codes, Records
 from omigraph.reading.row_filter import filter_notes
-from omigraph.reading.words import quantities
+from omigraph.reading.words import POSITIONAL, quantities
 
 _ROLES = {
     "sample": r"(sample|subject|patient|participant|individual|run|specimen|barcode)"
@@ -73,6 +73,8 @@ def refuse_long(table: Table, raw: Raw) -> None:
     """Refuse a table that was read as wide, but has few values per row and names that repeat."""
     telling = [name for name in raw.columns[:50] if quantities(name) and not re.search(r"\d", name)]
     if len(raw.columns) > max(2, 2 * len(telling) - 1):
+        return
+    if POSITIONAL.fullmatch(table.header[1]):  # Chromosomes repeat too.
         return
     cells = dict(zip(table.header, zip(*table.head, strict=True), strict=True))
     guess = {

@@ -127,7 +127,7 @@ def _streamed(
 
 
 def without_margins(raw: Raw, filtered: bool = False) -> Raw:
-    """Drops what a spreadsheet adds: an unnamed row of units or codes, and a row of totals.
+    """Drops what a spreadsheet adds: an unnamed row of units or codes, totals, and footnotes.
 
     If rows were `filtered` out, the totals cannot be checked.
     """
@@ -138,15 +138,21 @@ def without_margins(raw: Raw, filtered: bool = False) -> Raw:
             return False
         return filtered or np.allclose(2 * values[row], np.nansum(values, axis=0), 1e-3, 0.02)
 
-    first = is_total(0)
+    def is_footnote(row: int) -> bool:
+        name, usual = raw.rows[row], raw.rows[row // 2]
+        prose = name.count(" ") > usual.count(" ") or name.startswith("*")
+        return prose and np.isnan(values[row]).all()
+
+    first, end = is_total(0), len(values)
+    while end > 1 and is_footnote(end - 1):
+        end -= 1
     if len(values) > 1 and not raw.rows[0]:
         fractions = (np.nan_to_num(values[:2]) % 1).any(axis=1).tolist()
         first = np.isnan(values[0]).all() or (raw.rows[1] and fractions == [False, True])
-    kept = slice(int(bool(first)), len(values) - is_total(-1))
+    kept = slice(int(bool(first)), end - is_total(end - 1))
     left = [*raw.rows[: kept.start], *raw.rows[kept.stop :]]
-    notes = raw.notes + [f"Rows left out (totals, or part of the header): {listing(left)}."] * bool(
-        left
-    )
+    note = f"Rows left out (totals, footnotes, or part of the header): {listing(left)}."
+    notes = raw.notes + [note] * bool(left)
     about = {side: {"symbol": known["symbol"][kept]} for side, known in raw.annotation.items()}
     return replace(raw, rows=raw.rows[kept], values=values[kept], annotation=about, notes=notes)
 

@@ -63,6 +63,7 @@ def _about_samples(view: Axes, side: str, names: list[str]) -> dict[int, str]:
     numbered = sum(bool(re.search(r"\d", name)) for name in rest)
     found = [names[at] for at in sorted(ends) if doubtful.fullmatch(names[at])]
     found = [name for name in found if name not in view.settings.get("include", [])]
+    found = [name for name in found if side != "rows" or not _is_measured(view, names.index(name))]
     if found and (len(rest) >= MANY_FEATURES or numbered > 0.8 * len(rest)):
         raise InputError(
             f"{view.source}: the {side} {listing(found)} seem to describe the samples, and not to "
@@ -73,3 +74,13 @@ def _about_samples(view: Axes, side: str, names: list[str]) -> dict[int, str]:
     axis = int(side == "columns")
     coded = [at for at in design if not (view.values().take(at, axis) % 1 > 0).any()]
     return dict.fromkeys(coded, "about the samples")
+
+
+def _is_measured(view: Axes, row: int) -> bool:
+    """Whether a row such as `TIME` is in capitals, with fine decimals in the others' range."""
+    name, values = str(view.rows[row]), view.values()
+    if not (name.isupper() and re.fullmatch(_COVARIATE, name, re.I)):
+        return False
+    own, others = values[row], np.delete(values[: row + 1000], row, axis=0)
+    inside = np.fmin.reduce(others, None) <= own.mean() <= np.fmax.reduce(others, None)
+    return bool(inside and (np.abs(own - own.round(2)) > 1e-4).any())

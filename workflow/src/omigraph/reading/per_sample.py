@@ -89,7 +89,7 @@ def _name_columns(table: Table, view: Mapping[str, Any]) -> list[int]:
     """The column of names; with the next, if only both tell rows apart, as chromosome and start."""
     first = name_column(table, view)
     cells = [row[first or 0] for row in table.head]
-    if first is None or ("id_column" not in view and are_measurements(cells)):
+    if first is None or not any(cells) or ("id_column" not in view and are_measurements(cells)):
         raise InputError(
             f"{table.path} has no column of feature names, and is no square matrix. Give each "
             "sample a table of names and values, or of connections, but not a time series."

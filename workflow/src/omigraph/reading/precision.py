@@ -27,9 +27,7 @@ class Collector:
         """Append the values, in their order."""
         if self._single:
             self.rounded = self.rounded or not fits_single(block)
-        self._bytes += block.astype(
-            np.float32 if self._single else np.float64, copy=False
-        ).tobytes()
+        self._bytes += np.ascontiguousarray(block, np.float32 if self._single else np.float64).data
         if not self._single and len(self._bytes) > 8 * HUGE_CELLS:
             self.rounded = not self._fits()
             self._narrow()

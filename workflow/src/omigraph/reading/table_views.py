@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from omigraph.core.errors import InputError
 from omigraph.reading import networks
 from omigraph.reading.columns import NAMING, are_measurements, choose_columns
@@ -79,6 +81,19 @@ def _lacks_header(table: Table, labels: list[str]) -> bool:
     return like_a_row or repeats or are_measurements(labels)
 
 
+def _refuse_stacked(path: str, raw: Raw) -> None:
+    """A second header of numeric ids would pass for values, and its block for more features."""
+    for row in np.flatnonzero(raw.rows[1:-1] == raw.corner) + 1:
+        ids, again = raw.values[row], raw.rows[row + 1] == raw.rows[0]
+        ids = ids[~np.isnan(ids)]
+        numbered = len(set(ids)) == len(ids) > 0 and not (ids % 1).any()
+        if numbered and (raw.corner or again) and not raw.levels:
+            raise InputError(
+                f"{path} has a second header ({ids[0]:.0f}, ...) below the row "
+                f"{str(raw.rows[row - 1])!r}. Join the blocks into one table under one header."
+            )
+
+
 def _wide(table: Table, view: Mapping[str, Any]) -> Raw:
     columns = choose_columns(table, view)
     if _lacks_header(table, columns.labels) and "header_row" not in view:
@@ -88,6 +103,7 @@ def _wide(table: Table, view: Mapping[str, Any]) -> Raw:
             f"this is one sample's file, write the view's `path` with {SAMPLE} where the id stands."
         )
     raw = matrix_of(table, view, columns)
+    _refuse_stacked(table.path, raw)
     raw.notes += header_notes(table)
     raw.plain = view.get("sample_columns", SAMPLE) == SAMPLE and _holds_numbers(view)
     raw.samples_in = "columns" if "sample_columns" in view else None

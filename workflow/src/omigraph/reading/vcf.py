@@ -28,6 +28,13 @@ def read_vcf(view: Mapping[str, Any]) -> Raw:
         file = VCF(path)
         samples = np.array(file.samples, str)
         for site in file if len(samples) else []:
+            if not site.CHROM:  # a blank line
+                continue
+            if site.end <= site.start:  # htslib gave up on it, and its alleles must not be touched
+                raise InputError(
+                    f"{path}: record {len(sites) + 1}, which starts with {site.CHROM!r}, has no "
+                    "valid position and alleles. Correct or remove it."
+                )
             if site.CHROM not in haploid:
                 haploid[site.CHROM] = np.full(len(samples), chromosome(site.CHROM) in ("Y", "MT"))
             counts.append(_reference_counts(site, haploid[site.CHROM]))
