@@ -171,15 +171,17 @@ def test_other_files_and_later_formats_are_refused(model, tmp_path, monkeypatch)
         GSSL.load(path)
 
 
-def test_a_model_in_format_1_still_gives_the_answers_that_it_gave():
-    """The two files are simulated, and must never be written again."""
-    folder = Path(__file__).with_name("format_1")
+@pytest.mark.parametrize("version", range(1, saved.FORMAT_VERSION + 1))
+def test_a_stored_model_still_gives_the_answers_that_it_gave(version):
+    """The files are simulated, and must never be written again."""
+    folder = Path(__file__).with_name(f"format_{version}")
     table = pd.read_csv(folder / "answers.tsv", sep="\t", index_col=0)
     views = {"rna": table.filter(like="rna"), "protein": table.filter(like="prot")}
     model = GSSL.load(folder / "model.npz")
     found = model.predict_table(views, covariates=table[["batch"]])
     assert found["predicted"].equals(table["predicted"])
-    # Format 1 gave balanced calls, but probabilities under the labels' shares.
-    balanced = table.filter(like="probability") / model.model_.predictor.shares
-    balanced = balanced.div(balanced.sum(axis=1), axis=0)
-    assert np.allclose(found.filter(like="probability"), balanced, rtol=0.01)
+    expected = table.filter(like="probability")
+    if version == 1:  # It gave balanced calls, but probabilities under the labels' shares.
+        expected = expected / model.model_.predictor.shares
+        expected = expected.div(expected.sum(axis=1), axis=0)
+    assert np.allclose(found.filter(like="probability"), expected, rtol=0.01)
