@@ -1,12 +1,15 @@
 """New samples from another platform: their features, transform and units."""
 
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from omigraph import GSSL, Dataset, InputError, Preprocessor, read_dataset, shared_features
 from omigraph.data.view import View
+from omigraph.preprocessing.matching import candidates
+from omigraph.reading.genotypes import genotypes_of
 from omigraph.simulate import cohort
 
 SIMULATED = cohort(200, 3, {"rna": 300}, effect=1.2, missing=0)
@@ -155,3 +158,13 @@ def test_plinks_raw_file_gives_the_values_of_its_bed(real):
     steps = Preprocessor().fit(read("hapmap.bed"))
     (own,), (other,) = (steps.prepare(read(name)) for name in ("hapmap.bed", "hapmap.raw"))
     assert np.array_equal(own.imputed, other.imputed) and np.array_equal(own.values, other.values)
+
+
+def test_variants_that_format_1_named_by_their_place_are_found():
+    sites = [(None, "chr1", 5, "A", "G"), ("rs7", "chr2", 9, "C", "T"), (None, "23", 8, "A", "C")]
+    raw = genotypes_of(np.zeros((3, 1), np.int8), sites, np.array(["s"]))
+    view = View("snp", raw.columns, raw.rows, raw.values.T, "genotype")
+    view = replace(view, annotation=raw.annotation["rows"])
+    found = candidates(np.array(["chrX:8_A", "rs7_C", "chr1:5_A", "chr1:6_A"]), {}, view)
+    assert found[["feature", "column"]].to_numpy().tolist() == [[0, 2], [1, 1], [2, 0]]
+    assert candidates(np.array(["rs7_C", "rs8_A"]), {}, view)["column"].tolist() == [1]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from omigraph.data.view import View
+from omigraph.reading.chromosomes import chromosomes
 
 # What a saved model keeps of a view's annotation.
 IDENTITY = ("name", "symbol", "variant", "chromosome", "position", "counted", "other")
@@ -69,7 +70,10 @@ def _with_alleles(features: pd.DataFrame) -> pd.DataFrame:
     """With `variant`, `site`, `counted` and `other`, from names like `rs1_A` if need be."""
     if "variant" not in features:
         parts = features["id"].astype(str).str.extract(r"^(.+)_([ACGT]+)$").fillna("")
-        return features.assign(variant=parts[0], counted=parts[1], other="", site="")
+        # A variant without an id is named by its place, in format 1 as its file spelled that.
+        place = parts[0].str.extract(r"^(.+):(\d+)$").fillna("")
+        site = (chromosomes(place[0].tolist()) + (":" + place[1])).where(place[1] != "", "")
+        return features.assign(variant=parts[0], counted=parts[1], other="", site=site)
     site = features["chromosome"].astype(str) + ":" + features["position"].astype(str)
     return features.assign(site=site.where(features["position"] > 0, ""))
 
