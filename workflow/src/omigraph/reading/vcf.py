@@ -22,7 +22,8 @@ def read_vcf(view: Mapping[str, Any]) -> Raw:
     As in PLINK, a haploid call counts twice. Of several alleles, the reference is counted.
     """
     path = view["path"]
-    counts, sites, failed = [], [], 0
+    counts: list[np.ndarray] = []
+    sites, failed = [], 0
     haploid: dict[str, np.ndarray] = {}
     with reading(path, "VCF"):
         file = VCF(path)
@@ -32,7 +33,7 @@ def read_vcf(view: Mapping[str, Any]) -> Raw:
                 continue
             if site.end <= site.start:  # htslib gave up on it, and its alleles must not be touched
                 raise InputError(
-                    f"{path}: record {len(sites) + 1}, which starts with {site.CHROM!r}, has no "
+                    f"{path}: record {len(counts) + 1}, which starts with {site.CHROM!r}, has no "
                     "valid position and alleles. Correct or remove it."
                 )
             if site.CHROM not in haploid:
