@@ -63,11 +63,11 @@ def thread_stream(function: Callable[[Item], Result], items: Iterable[Item]) -> 
     if thread_count() == 1:
         yield from map(function, items)
         return
-    with ThreadPoolExecutor(thread_count() - 1) as pool:
+    with ThreadPoolExecutor(thread_count()) as pool:
         waiting: deque[Future[Result]] = deque()
         for item in items:
             waiting.append(pool.submit(function, item))
-            if len(waiting) > thread_count():
+            if len(waiting) > 2 * thread_count():
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
 

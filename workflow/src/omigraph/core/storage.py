@@ -5,6 +5,7 @@ import json
 import re
 import zipfile
 from collections.abc import Iterable, Mapping
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +42,10 @@ def read_table(path: str | Path, text: Iterable[str] = ()) -> pd.DataFrame:
 
 
 def _rewrite_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
-    expression = re.compile(pattern, re.DOTALL)
+    substitute = cache(partial(re.compile(pattern, re.DOTALL).sub, replacement))
 
     def rewrite(cell: Any) -> Any:
-        return expression.sub(replacement, cell) if isinstance(cell, str) else cell
+        return substitute(cell) if isinstance(cell, str) else cell
 
     table = table.rename(columns=rewrite)
     for column in table.select_dtypes(["object", "string", "category"]):

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from omigraph.core.errors import InputError
-from omigraph.core.parallel import blocks
+from omigraph.core.parallel import blocks, thread_map
 from omigraph.core.storage import load_arrays
 from omigraph.data.view import View, distinct
 from omigraph.reading.features import gene_set_groups, symbols_of
@@ -81,12 +81,17 @@ def view_of(raw: Raw, alignment: Mapping[str, Any]) -> View:
 def _gathered(values: np.ndarray, rows: list[int], columns: np.ndarray) -> np.ndarray:
     """A copy of those rows and columns, made in blocks so that there is no other."""
     part = np.empty((len(rows), len(columns)), values.dtype)
+
+    def copy_rows(block: slice) -> None:
+        part[block] = values[rows[block]].take(columns, axis=1)
+
+    def copy_columns(block: slice) -> None:
+        part[:, block] = values.T[columns[block]].take(rows, axis=1).T
+
     if values.strides[0] >= values.strides[1]:
-        for block in blocks(len(rows), BLOCK_CELLS // values.shape[1]):
-            part[block] = values[rows[block]].take(columns, axis=1)
+        thread_map(copy_rows, blocks(len(rows), BLOCK_CELLS // values.shape[1]))
     else:
-        for block in blocks(len(columns), BLOCK_CELLS // len(values)):
-            part[:, block] = values.T[columns[block]].take(rows, axis=1).T
+        thread_map(copy_columns, blocks(len(columns), BLOCK_CELLS // len(values)))
     return part
 
 

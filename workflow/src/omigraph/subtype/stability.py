@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omigraph.core.parallel import progress
+from omigraph.core.parallel import thread_map
 from omigraph.core.randomness import generator
 from omigraph.preprocessing.prepared import all_samples
 from omigraph.subtype.agreement import adjusted_rand, contingency
@@ -58,7 +58,7 @@ def resample(fit: Fit, numbers: Iterable[int]) -> list[np.ndarray]:
         return found[samples.searchsorted(fit.originals.to_numpy(str))]
 
     large = [rows for rows in draws if len(rows) >= max(FEWEST_SAMPLES, method.n_clusters or 0)]
-    return list(progress(map(labels, large), len(large), "resamples"))
+    return thread_map(labels, large, "resamples")
 
 
 def stability_tables(

@@ -20,6 +20,8 @@ from omigraph.classify.splits import Split, cross_validation
 from omigraph.classify.validation.design import DUPLICATES, Design
 from omigraph.classify.validation.study import Study
 from omigraph.classify.validation.uncertainty import summary
+from omigraph.core.parallel import thread_map
+from omigraph.preprocessing.adjustment import terms_of
 from omigraph.preprocessing.prepared import Prepared
 
 SIZES = (1, 2, 3, 5, 8, 12, 18, 25, 35, 50, 70, 100, 140, 200)
@@ -57,7 +59,9 @@ def signature_tables(
         features, path, chosen = search(split.train)
         return _scores(features, split.test, [*path, chosen]).argmax(axis=2)
 
-    found = np.hstack([calls(split) for split in splits])
+    # Each fold of an adjusted view is a copy of it, so those take turns.
+    adjusted = any(map(terms_of, views))
+    found = np.hstack([*map(calls, splits)] if adjusted else thread_map(calls, splits))
     held = pd.concat(pd.DataFrame({"repeat": s.repeat, "sample": s.test}) for s in splits)
     held["label"] = study.y[held["sample"]]
     labels = np.minimum(study.training_labels(), study.scored_labels())

@@ -28,6 +28,6 @@ def job(dataset: DatasetConfig, earlier: Sequence[Job]) -> Job:
         outputs={**OVERALL.paths(folder), "part": f"{folder}/work/report.json"},
         folders={"figures": f"{folder}/figures"},
         modules=[TEMPLATES],
-        memory={"samples": 2e4},
+        memory={"samples": 2e4, "input": 10},
         time={"samples": 2e3},
     )
