@@ -23,7 +23,7 @@ import pandas as pd
 import yaml
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks import large_inputs
+from benchmarks import large_cohorts
 from benchmarks.cohorts import TCGA, dataset_config
 from benchmarks.speed import estimators
 from benchmarks.speed.case import peak_mib
@@ -39,15 +39,15 @@ def write_inputs(run: str, folder: Path, data: Path) -> None:
         return
     folder.mkdir(parents=True, exist_ok=True)
     if run.isdigit():
-        config = large_inputs.tall(folder, int(run))
+        config = large_cohorts.tall(folder, int(run))
     elif run in ("tcga", "BIC"):
         datasets = {name: dataset_config(data, name) for name in TCGA if run in ("tcga", name)}
         config = {"datasets": datasets}
         if run == "BIC":
             datasets["BIC"]["label"] = "pam50"
     else:
-        writers = {"demo": lambda _: {"seed": 0}, "wide": large_inputs.wide}
-        config = (writers | {"mcic": large_inputs.imaging})[run](folder)
+        writers = {"demo": lambda _: {"seed": 0}, "wide": large_cohorts.wide}
+        config = (writers | {"mcic": large_cohorts.imaging})[run](folder)
     (folder / "run.yaml").write_text(yaml.safe_dump(config))
 
 
