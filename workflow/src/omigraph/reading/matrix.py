@@ -32,8 +32,8 @@ from omigraph.reading.row_filter import RowFilter, filter_notes
 BLOCK_CELLS = 250_000
 _TOTAL = re.compile(r"(grand )?totals?([ _.](counts|reads))?|sum|lib(rary)?[ _.]?size|depth", re.I)
 
-# A line's number, its cells up to the last that is needed as text, and its values one to a line.
-Row = tuple[int, list[str], str]
+# A line's number, its cells up to the last that is read as text, its values, and what parts them.
+Row = tuple[int, list[str], str, str]
 
 
 def matrix_of(table: Table, view: Mapping[str, Any], columns: Columns) -> Raw:
@@ -109,7 +109,9 @@ def _streamed(
     truthful = cache(lambda: view.get("kind") == "binary" or _has_truth_values(table, columns))
 
     def parsed(block: list[Row]) -> tuple[list[Row], np.ndarray | None]:
-        return block, plain_numbers([row[2] for row in block], decimal, view.get("missing", []))
+        mark = block[0][3] if len({row[3] for row in block}) == 1 else "\n"
+        texts = [text if own == mark else text.replace(own, mark) for _, _, text, own in block]
+        return block, plain_numbers(texts, decimal, view.get("missing", []), mark)
 
     about: dict[int, list[str]] = {column: [] for column in text}
     collector, count = Collector(), 0
@@ -175,10 +177,10 @@ def _rows(table: Table, columns: list[int], last_text: int) -> Iterator[Row]:
         start = before.match(line) if in_one_run else None
         rest = line[start.end() :] if start else '"'
         if start and '"' not in rest and rest.count(mark) == len(columns) - 1:
-            yield line_number, table.leading(start[0]), rest.replace(mark, "\n")
+            yield line_number, table.leading(start[0]), rest, mark
         else:
             cells = table.cells(line_number, line)
-            yield line_number, cells, "\n".join([cells[column] for column in columns])
+            yield line_number, cells, "\n".join([cells[column] for column in columns]), "\n"
 
 
 def _cell_by_cell(
@@ -190,8 +192,8 @@ def _cell_by_cell(
     known: Mapping[str, float],
 ) -> np.ndarray:
     values = []
-    for line_number, cells, text in block:
-        for column, cell in zip(columns.values, text.split("\n"), strict=True):
+    for line_number, cells, text, mark in block:
+        for column, cell in zip(columns.values, text.split(mark), strict=True):
             if (value := known.get(cell.strip().lower(), number(cell, decimal))) is None:
                 place = f"row {cells[columns.names or 0]!r}, column {table.header[column]!r}"
                 raise no_number(f"{table.path}, line {line_number}: {place}", cell, view)

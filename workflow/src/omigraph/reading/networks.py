@@ -27,8 +27,10 @@ def _named_columns(table: Table) -> list[int]:
     """Where the header puts the two ends and the weight; nowhere, if it does not name the ends."""
     names = [name.lower() for name in table.header]
     ends = next((pair for pair in _ENDS if set(pair) <= set(names)), [])
+    if not ends:
+        return []
     rest = ["weight"] if "weight" in names else [name for name in names if name not in ends]
-    return [names.index(name) for name in [*ends, *rest]] if ends else []
+    return [names.index(name) for name in [*ends, *rest]]
 
 
 def read_edges(table: Table, view: Mapping[str, Any]) -> Raw:

@@ -95,18 +95,21 @@ def number(cell: str, decimal: str = ".") -> float | None:
 
 
 def plain_numbers(
-    texts: list[str], decimal: str, missing: Iterable[object] = ()
+    texts: list[str], decimal: str, missing: Iterable[object] = (), mark: str = "\n"
 ) -> np.ndarray | None:
-    """One number per line of the texts, quickly. None if any line needs `number` to look at it."""
+    """The numbers that `mark` parts in the texts, quickly. None if one needs `number` to see it."""
     import pyarrow as pa
     from pyarrow import csv
 
-    data = "\n".join([*texts, ""]).encode()
-    if decimal == "," and b"." in data:
+    text = "\n".join([*texts, ""]).encode()
+    if decimal == "," and b"." in text:
         return None
+    # A number to a line. This is several times as fast as `replace`, and releases the GIL.
+    data = np.frombuffer(text, np.uint8)
+    data = data + (data == ord(mark)) * np.uint8((ord("\n") - ord(mark)) % 256)
     try:
         table = csv.read_csv(
-            pa.BufferReader(data),
+            pa.BufferReader(pa.py_buffer(data)),
             csv.ReadOptions(column_names=["v"], use_threads=False, block_size=len(data) + 1),
             csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False),
             csv.ConvertOptions(

@@ -1,4 +1,4 @@
-"""Collects a matrix block by block, with no second copy; in single precision if it is large."""
+"""Collects a matrix block by block: a large one in single precision, and with no second copy."""
 
 import numpy as np
 
@@ -22,21 +22,32 @@ class Collector:
         self.rounded = False
         self._bytes = bytearray()  # It grows in place.
         self._single = False
+        # A small matrix is joined at the end, which is quicker than growing it.
+        self._parts: list[np.ndarray] = []
+        self._count = 0
 
     def add(self, block: np.ndarray) -> None:
         """Append the values, in their order."""
+        self._parts.append(block.ravel())
+        self._count += block.size
+        while self._count > LARGE_CELLS and self._parts:
+            self._grow(self._parts.pop(0))
+
+    def values(self) -> np.ndarray:
+        """All that was added, as one flat array."""
+        if self._count <= LARGE_CELLS:
+            return np.concatenate([np.empty(0), *self._parts])
+        if not self._single and self._fits():
+            self._narrow()
+        return np.frombuffer(self._bytes, np.float32 if self._single else np.float64)
+
+    def _grow(self, block: np.ndarray) -> None:
         if self._single:
             self.rounded = self.rounded or not fits_single(block)
         self._bytes += np.ascontiguousarray(block, np.float32 if self._single else np.float64).data
         if not self._single and len(self._bytes) > 8 * HUGE_CELLS:
             self.rounded = not self._fits()
             self._narrow()
-
-    def values(self) -> np.ndarray:
-        """All that was added, as one flat array."""
-        if not self._single and len(self._bytes) > 8 * LARGE_CELLS and self._fits():
-            self._narrow()
-        return np.frombuffer(self._bytes, np.float32 if self._single else np.float64)
 
     def _fits(self) -> bool:
         values = np.frombuffer(self._bytes)
