@@ -5,7 +5,8 @@ import yaml
 
 from projects import ROOT
 
-EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+EXTRAS = PROJECT["optional-dependencies"]
 
 
 def pins(requirements):
@@ -19,6 +20,11 @@ def test_the_analysis_environment_equals_the_pip_pins():
     del conda["python"], conda["nibabel"], conda["nilearn"]
     pip = pins(EXTRAS["workflow"])
     assert conda == {name: version for name, version in pip.items() if "snakemake" not in name}
+
+
+def test_a_plain_install_has_all_that_a_run_needs():
+    required = {line.partition(">")[0] for line in PROJECT["dependencies"]}
+    assert required >= pins(EXTRAS["workflow"]).keys()
 
 
 def test_the_constraints_hold_every_pin():
