@@ -49,6 +49,13 @@ def assert_fresh(workflow, config, scratch):
     shutil.copytree(
         workflow.folder, scratch, ignore=shutil.ignore_patterns("results", ".snakemake")
     )
+    with chdir(workflow.folder):
+        steps = Plan(resolve(config)).wanted
+    for path in {path for step in steps for path in step.job.files if path not in step.writers}:
+        # A model that the config names but no longer makes is one of the user's files.
+        if path.startswith("results/") and (workflow.folder / path).exists():
+            (scratch / path).parent.mkdir(parents=True)
+            shutil.copy(workflow.folder / path, scratch / path)
     run_here(scratch, config)
     expected = tables(scratch / "results")
     kept = {path.partition("/")[0] for path in expected}
