@@ -97,6 +97,10 @@ class DatasetConfig:
         """As a param, some keys of a section, so that a change to the others reruns nothing."""
         return {key: self.sections[name][key] for key in keys}
 
+    def regress_out(self, view: str) -> list[str]:
+        """The columns to remove from a view. Its own list replaces its dataset's."""
+        return list(self.keys["views"][view].get("regress_out", self.keys["regress_out"]))
+
     def per_view(self, folder: str) -> dict[str, str]:
         """A stored array for each view, in a folder under `work`, such as `prepared/top`."""
         return {view: f"{self.folder}/work/{folder}/{view}.npz" for view in self.cohort.views}

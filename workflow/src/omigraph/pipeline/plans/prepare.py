@@ -35,11 +35,8 @@ def preparing(
     dataset: DatasetConfig, views: Sequence[str]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The inputs and params that it takes to prepare these views."""
-    cohort, keys = dataset.cohort, dataset.keys
-    # A view's own `regress_out` replaces its dataset's.
-    regressed = {
-        view: list(keys["views"][view].get("regress_out", keys["regress_out"])) for view in views
-    }
+    cohort = dataset.cohort
+    regressed = {view: dataset.regress_out(view) for view in views}
     covariates = {"covariates": cohort.sheet("covariates")} if any(regressed.values()) else {}
     raw = {view: cohort.raw[view] for view in views}
     options = {view: preparation(cohort, view) for view in views}

@@ -36,10 +36,10 @@ SHEET = (
 def jobs(dataset: DatasetConfig) -> Iterator[Job]:
     for cohort in dataset.cohorts:
         yield from _reading(cohort)
-        options = {view: preparation(cohort, view) for view in cohort.views}
-        for view, own in options.items():
-            names = dataset.keys["views"][view].get("regress_out", dataset.keys["regress_out"])
-            own["regress_out"] = list(names)
+        options = {
+            view: preparation(cohort, view) | {"regress_out": dataset.regress_out(view)}
+            for view in cohort.views
+        }
         yield _table_job(
             cohort,
             "align",

@@ -118,19 +118,18 @@ def _tests(cohort: Cohort, method: str) -> Iterator[dict[str, str]]:
 
 
 def _options(dataset: DatasetConfig) -> dict[str, dict[str, Any]]:
-    """A view's own `regress_out` replaces its dataset's."""
+    """The keys of each view that its description depends on."""
     read = (
         "transform",
         "max_missing",
         "min_call_rate",
         "min_maf",
-        "regress_out",
         "ancestry",
         "weight",
     )
-    shared = {"regress_out": list(dataset.keys["regress_out"])}
     return {
-        name: shared | {key: view[key] for key in read if key in view}
+        name: {key: view[key] for key in read if key in view}
+        | {"regress_out": dataset.regress_out(name)}
         for name, view in dataset.keys["views"].items()
     }
 
